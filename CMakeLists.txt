@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.22)
+project(regard VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Offline translator that shows its attention")
+
+option(REGARD_TESTS "Build the tests" OFF)
+option(REGARD_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Release flags" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+# A module may include the modules it USES, and whatever those use.
+regard_module(base LINKS fmt::fmt Threads::Threads ICU::uc)
+regard_module(kernels USES base)
+regard_module(model USES kernels LINKS Eigen3::Eigen nlohmann_json::nlohmann_json)
+regard_module(decode USES model)
+regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto PkgConfig::libzip
+              EMBEDS models/*.json)
+regard_module(text USES base LINKS PkgConfig::sentencepiece PkgConfig::re2 ICU::uc
+              nlohmann_json::nlohmann_json EMBEDS data/languages/*)
+regard_module(align USES base)
+regard_module(prepare USES decode store text align)
+regard_module(translate USES prepare)
+regard_module(formats USES text LINKS PkgConfig::md4c PkgConfig::gumbo PkgConfig::expat
+              PkgConfig::libzip)
+regard_module(documents USES formats translate)
+regard_module(views USES translate EMBEDS src/views/explorer/*)
+regard_module(cli USES documents views LINKS CLI11::CLI11 PkgConfig::libedit)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
+  add_executable(regard src/cli/main.cpp)
+  target_link_libraries(regard PRIVATE regard_cli)
+endif()
+
+if(REGARD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

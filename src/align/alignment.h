@@ -1,0 +1,56 @@
+// From encoder-decoder attention to links between words.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+struct HeadIndex {
+  int layer = 0;
+  int head = 0;
+  friend auto operator<=>(const HeadIndex&, const HeadIndex&) = default;
+};
+
+// What the alignment heads saw in one pass through the model.
+struct TokenAttention {
+  // Each encoder and decoder input's bytes in the user's source and translation. The range is
+  // empty for a token that stands for none: the prompt, the start token, the end mark.
+  std::vector<Range> source;
+  std::vector<Range> target;
+  int heads = 0;
+  std::vector<float> weights;  // [target, heads, source]; empty unless alignment was asked for
+};
+
+struct WordLink {
+  int source = 0;
+  int target = 0;
+  friend auto operator<=>(const WordLink&, const WordLink&) = default;
+};
+
+struct Alignment {
+  // How much a target word looked at the source words [first, first + weights.size()). Sums to 1,
+  // or is empty for a word that came from no pass.
+  struct Row {
+    int first = 0;
+    std::vector<float> weights;
+  };
+
+  std::vector<Range> source_words;
+  std::vector<Range> target_words;
+  std::vector<Row> rows;  // one for each target word
+  std::vector<WordLink> links;
+};
+
+enum class WordBreaks {
+  spaces,       // as the Pharaoh format counts words
+  punctuation,  // also around punctuation and after an elision: what markup can enclose
+};
+
+Alignment align_words(std::string_view source, std::string_view target,
+                      std::span<const TokenAttention* const> passes, WordBreaks breaks);
+
+}  // namespace regard

@@ -1,0 +1,147 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <random>
+
+#include "base/error.h"
+
+namespace regard {
+
+void fail_on_file(std::string_view action, const fs::path& path) {
+  const int cause = errno;
+  const bool full = cause == ENOSPC || cause == EDQUOT;
+  fail("cannot {} {}: {}{}", action, path.string(), std::strerror(cause),
+       full ? "; free some space and run again" : "");
+}
+
+FileDescriptor::~FileDescriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+FileDescriptor open_for_reading(const fs::path& path) {
+  FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) fail_on_file("read", path);
+  return file;
+}
+
+std::string read_file(const fs::path& path) {
+  const FileDescriptor file = open_for_reading(path);
+  std::string content;
+  std::array<char, 1 << 16> block;
+  while (const ssize_t count = ::read(file.get(), block.data(), block.size())) {
+    if (count > 0) content.append(block.data(), count);
+    if (count < 0 && errno != EINTR) fail_on_file("read", path);
+  }
+  return content;
+}
+
+void write_all(int descriptor, std::string_view bytes, const fs::path& path) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count >= 0) bytes.remove_prefix(count);
+    if (count < 0 && errno != EINTR) fail_on_file("write", path);
+  }
+}
+
+void make_folders(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  errno = error.value();
+  if (error) fail_on_file("create the folder", folder);
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  const FileDescriptor file = open_for_reading(path);
+  struct stat status {};
+  if (::fstat(file.get(), &status) != 0) fail_on_file("read", path);
+  if (status.st_size == 0) return;
+  void* address = ::mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (address == MAP_FAILED) fail_on_file("read", path);
+  ::madvise(address, status.st_size, MADV_HUGEPAGE);  // a hint: weights are read end to end
+  bytes_ = {static_cast<const char*>(address), static_cast<std::size_t>(status.st_size)};
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) ::munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+}
+
+AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+  struct stat existing {};
+  const bool exists = ::stat(path_.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) {
+    file_ = FileDescriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file_) fail_on_file("write", path_);
+    return;
+  }
+  if (exists && fs::is_symlink(path_)) path_ = fs::canonical(path_);
+  const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+  temporary_ = folder / fmt::format(".regard-{:08x}.tmp", std::random_device()());
+  // A file with no name vanishes even on kill -9, but not every file system offers one.
+  if (::access("/proc/self/fd", X_OK) == 0) {
+    file_ = FileDescriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  }
+  unnamed_ = static_cast<bool>(file_);
+  if (!file_) {
+    file_ =
+        FileDescriptor(::open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+  }
+  if (!file_) fail_on_file("write", path_);
+  if (exists) ::fchmod(file_.get(), existing.st_mode & 0777);
+}
+
+AtomicFile::~AtomicFile() {
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  // Whole 2 MB blocks let the kernel keep the file in huge pages.
+  constexpr std::size_t kBlock = 2 << 20;
+  while (!bytes.empty()) {
+    const std::string_view part = bytes.substr(0, kBlock - buffer_.size());
+    buffer_ += part;
+    bytes.remove_prefix(part.size());
+    if (buffer_.size() == kBlock) flush();
+  }
+}
+
+void AtomicFile::flush() {
+  write_all(file_.get(), buffer_, path_);
+  buffer_.clear();
+}
+
+void AtomicFile::commit() {
+  flush();
+  if (temporary_.empty()) return;
+  if (::fsync(file_.get()) != 0) fail_on_file("write", path_);
+  const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+  if (unnamed_ &&
+      ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    fail_on_file("write", path_);
+  }
+  if (::rename(temporary_.c_str(), path_.c_str()) != 0) fail_on_file("write", path_);
+  temporary_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+FileLock::FileLock(const fs::path& path)
+    : file_(::open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
+  if (!file_) fail_on_file("write", path);
+  while (::flock(file_.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) fail_on_file("lock", path);
+  }
+}
+
+}  // namespace regard

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace regard {
+
+// Where slow work says what it is doing. The library never prints; this base class is silent.
+class Reporter {
+ public:
+  enum class Unit { bytes, lines, steps };
+
+  virtual ~Reporter() = default;
+
+  virtual void note(std::string_view /*line*/) {}
+  // `total` is 0 when unknown. A task ends with done == total.
+  virtual void progress(std::string_view /*task*/, std::uint64_t /*done*/, std::uint64_t /*total*/,
+                        Unit /*unit*/) {}
+
+  static Reporter& silent() {
+    static Reporter reporter;
+    return reporter;
+  }
+};
+
+}  // namespace regard

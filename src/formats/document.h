@@ -1,0 +1,43 @@
+// A file as segments of text, and back. A format knows nothing of models.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+// A run of text that is translated whole. Its translation is a Segment too, with the same number
+// of spans and atoms in the same order, each at its new place.
+struct Segment {
+  std::string text;            // plain UTF-8: no escapes, no markup
+  std::vector<Range> spans{};  // markup that follows its words; nested, outermost first
+  std::vector<Range> atoms{};  // parts that come through untouched; disjoint
+  int line = 0;                // in the file, from 1, for messages
+};
+
+class Document {
+ public:
+  virtual ~Document() = default;
+  virtual const std::vector<Segment>& segments() const = 0;
+  // The original bytes with one translation for each segment spliced in.
+  virtual std::string write(std::span<const Segment> translations) const = 0;
+};
+
+enum class Format { lines, text, markdown, html, srt, vtt, po, json, docx };
+
+struct Languages {
+  std::string from;
+  std::string to;
+};
+
+// `content` is UTF-8 with no byte order mark; for docx, the file's bytes. `lines` is streamed, and
+// is no Document. A fault is an Error whose message starts with its position, as in "line 3: ".
+std::unique_ptr<Document> read_document(Format format, std::string content,
+                                        const Languages& languages);
+
+}  // namespace regard

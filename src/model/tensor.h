@@ -1,0 +1,31 @@
+// A checkpoint's numbers, as its file holds them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace regard {
+
+enum class NumberType { f32, f16, bf16 };
+
+// Row-major and contiguous. `bytes` need not be aligned.
+struct Tensor {
+  std::vector<std::int64_t> shape;
+  NumberType type = NumberType::f32;
+  std::string_view bytes;
+  std::shared_ptr<const void> owner;  // keeps `bytes` alive: a mapped file or a buffer
+
+  static Tensor of(std::vector<std::int64_t> shape, std::vector<float> values);
+
+  std::size_t size() const { return bytes.size() / (type == NumberType::f32 ? 4 : 2); }
+  // Widens `count` numbers from position `first` into `out`.
+  void read(std::size_t first, std::size_t count, float* out) const;
+};
+
+using Tensors = std::map<std::string, Tensor, std::less<>>;
+
+}  // namespace regard

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+# tests/NAME/*.cpp become one program, NAME_test, for the module of that name.
+foreach(name base kernels model decode store text align prepare translate formats documents views)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources)
+    add_executable(${name}_test ${sources})
+    target_include_directories(${name}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_compile_definitions(${name}_test PRIVATE REGARD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_compile_options(${name}_test PRIVATE -O1)
+    target_link_libraries(${name}_test PRIVATE regard_${name} GTest::gmock GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endforeach()
