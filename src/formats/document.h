@@ -2,12 +2,12 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/range.h"
+#include "formats/format.h"
 
 namespace regard {
 
@@ -28,12 +28,13 @@ class Document {
   virtual std::string write(std::span<const Segment> translations) const = 0;
 };
 
-enum class Format { lines, text, markdown, html, srt, vtt, po, json, docx };
-
 struct Languages {
   std::string from;
   std::string to;
 };
+
+// A document is held in memory, so a larger one is refused.
+constexpr std::size_t kMaxDocumentBytes = std::size_t{256} << 20;
 
 // `content` is UTF-8 with no byte order mark; for docx, the file's bytes. `lines` is streamed, and
 // is no Document. A fault is an Error whose message starts with its position, as in "line 3: ".
