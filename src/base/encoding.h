@@ -1,0 +1,42 @@
+// Bytes to UTF-8 text. A byte order mark decides the encoding, else the name given, else UTF-8.
+// Nothing is guessed: bytes that do not fit are an Error that starts "line 3, column 7: ".
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/files.h"
+
+struct UConverter;
+
+namespace regard {
+
+// For input that arrives in pieces, which may end in the middle of a character.
+class TextDecoder {
+ public:
+  // An unknown `encoding` is a UsageError.
+  explicit TextDecoder(const std::string& encoding = {});
+
+  // Appends to `text`, without the byte order mark. What precedes a fault is appended too.
+  void decode(std::string_view bytes, bool last, std::string& text);
+  bool saw_byte_order_mark() const { return saw_mark_; }
+
+ private:
+  void open(const std::string& encoding);
+  void convert(std::string_view bytes, bool last, std::string& text);
+
+  std::unique_ptr<UConverter, void (*)(UConverter*)> converter_;
+  std::string encoding_;
+  std::string head_;  // the first bytes, until there are enough to hold a byte order mark
+  bool started_ = false;
+  bool saw_mark_ = false;
+  std::size_t line_ = 1;
+  std::size_t column_ = 1;
+};
+
+std::string decode_text(std::string_view bytes, const std::string& encoding = {});
+// Its errors start with the path.
+std::string read_text_file(const fs::path& path, const std::string& encoding = {});
+
+}  // namespace regard
