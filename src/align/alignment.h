@@ -2,9 +2,11 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "align/words.h"
 #include "base/range.h"
 
 namespace regard {
@@ -33,23 +35,24 @@ struct WordLink {
 
 struct Alignment {
   // How much a target word looked at the source words [first, first + weights.size()). Sums to 1,
-  // or is empty for a word that came from no pass.
+  // or is empty for a word that came from no pass and copies no source word.
   struct Row {
     int first = 0;
     std::vector<float> weights;
+
+    int end() const { return first + static_cast<int>(weights.size()); }
+    float at(int word) const { return word >= first && word < end() ? weights[word - first] : 0; }
   };
 
+  std::string source;
+  std::string target;
   std::vector<Range> source_words;
   std::vector<Range> target_words;
-  std::vector<Row> rows;  // one for each target word
-  std::vector<WordLink> links;
+  std::vector<Row> rows;        // one for each target word
+  std::vector<WordLink> links;  // sorted
 };
 
-enum class WordBreaks {
-  spaces,       // as the Pharaoh format counts words
-  punctuation,  // also around punctuation and after an elision: what markup can enclose
-};
-
+// Takes time in proportion to the passes' weights, however many sentences the texts hold.
 Alignment align_words(std::string_view source, std::string_view target,
                       std::span<const TokenAttention* const> passes, WordBreaks breaks);
 

@@ -1,0 +1,32 @@
+// What counts as a word.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+enum class WordBreaks {
+  spaces,       // as the Pharaoh format counts words
+  punctuation,  // also around punctuation and after an elision: what markup can enclose
+};
+
+std::vector<Range> split_words(std::string_view text, WordBreaks breaks);
+
+// The words numbered [first, end).
+struct WordRun {
+  int first = 0;
+  int end = 0;
+
+  int size() const { return end - first; }
+  bool empty() const { return end <= first; }
+  void include(WordRun other);
+};
+
+// When there are none, the run starts at the next word.
+WordRun words_overlapping(std::span<const Range> words, Range bytes);
+
+}  // namespace regard
