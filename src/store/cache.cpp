@@ -1,0 +1,92 @@
+#include "store/cache.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/environment.h"
+#include "base/error.h"
+#include "store/checkpoint_folder.h"
+
+namespace regard {
+namespace {
+
+constexpr std::string_view kRepositoryPrefix = "models--";
+
+fs::path home_folder() {
+  if (const auto home = environment("HOME")) return *home;
+  if (const passwd* user = ::getpwuid(::getuid())) return user->pw_dir;
+  fail("cannot find your home folder; set HOME");
+}
+
+// A leading ~ that no shell has expanded is the home folder, as it is for huggingface_hub.
+std::optional<fs::path> folder_from(const char* variable) {
+  const auto value = environment(variable);
+  if (value && value->starts_with("~/")) return home_folder() / value->substr(2);
+  return value;
+}
+
+fs::path user_cache() {
+  const auto chosen = folder_from("XDG_CACHE_HOME");
+  return chosen ? *chosen : home_folder() / ".cache";
+}
+
+}  // namespace
+
+fs::path cache_folder() {
+  const auto chosen = folder_from("REGARD_CACHE");
+  return chosen ? *chosen : user_cache() / "regard";
+}
+
+fs::path hugging_face_home() {
+  const auto chosen = folder_from("HF_HOME");
+  return chosen ? *chosen : user_cache() / "huggingface";
+}
+
+fs::path downloads_folder() { return cache_folder() / "downloads"; }
+
+fs::path hugging_face_cache() {
+  const auto chosen = folder_from("HF_HUB_CACHE");
+  return chosen ? *chosen : hugging_face_home() / "hub";
+}
+
+std::string folder_name_of(const std::string& repository) {
+  return std::string(repository).replace(repository.find('/'), 1, "--");
+}
+
+std::optional<std::string> repository_kept_in(const fs::path& folder) {
+  std::string name = folder.filename();
+  const std::size_t dashes = name.find("--", kRepositoryPrefix.size());
+  if (!name.starts_with(kRepositoryPrefix) || dashes == std::string::npos) return std::nullopt;
+  return name.replace(dashes, 2, "/").substr(kRepositoryPrefix.size());
+}
+
+CachedRepository::CachedRepository(const fs::path& cache, const std::string& repository)
+    : folder_(cache / (std::string(kRepositoryPrefix) + folder_name_of(repository))) {}
+
+std::optional<fs::path> CachedRepository::find_complete(const NamedModel& model) const {
+  if (model.pinned) {
+    const fs::path folder = snapshot(model.pinned->commit);
+    const auto whole = [&](const HubFile& file) { return has_size(folder / file.name, file.size); };
+    if (std::ranges::all_of(model.pinned->files, whole)) return folder;
+    return std::nullopt;
+  }
+  if (::access(main_reference().c_str(), R_OK) != 0) return std::nullopt;
+  const std::string commit = read_file(main_reference()).substr(0, 40);
+  if (is_hexadecimal(commit, 40) && folder_layout(snapshot(commit)).missing.empty()) {
+    return snapshot(commit);
+  }
+  return std::nullopt;
+}
+
+bool is_hexadecimal(std::string_view text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == text.npos;
+}
+
+bool has_size(const fs::path& file, std::uint64_t size) {
+  std::error_code error;
+  return fs::file_size(file, error) == size && !error;
+}
+
+}  // namespace regard

@@ -1,0 +1,13 @@
+// A checkpoint as Transformers saves it: a folder of config, tokenizer and weights.
+#pragma once
+
+#include "base/files.h"
+#include "store/checkpoint.h"
+#include "store/layout.h"
+
+namespace regard {
+
+Layout folder_layout(const fs::path& folder);
+Checkpoint read_checkpoint_folder(const fs::path& folder, const Layout& layout);
+
+}  // namespace regard

@@ -1,0 +1,40 @@
+#include "store/json.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "store/limits.h"
+
+namespace regard {
+namespace {
+
+std::size_t deepest_nesting(std::string_view text) {
+  std::size_t deepest = 0;
+  std::size_t depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
+    if ((c == ']' || c == '}') && depth > 0) --depth;
+  }
+  return deepest;
+}
+
+}  // namespace
+
+Json parse_json_object(std::string_view text, std::string_view what) {
+  if (text.size() > limits::kDescriptionBytes) {
+    fail("{} is larger than the limit of {} MiB", what, limits::kDescriptionBytes >> 20);
+  }
+  if (deepest_nesting(text) > limits::kNesting) {
+    fail("{} is nested deeper than the limit of {} levels", what, limits::kNesting);
+  }
+  Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (!json.is_object()) fail("{} is not a valid JSON object", what);
+  return json;
+}
+
+}  // namespace regard
