@@ -33,10 +33,9 @@ regard_module(documents USES formats translate)
 regard_module(views USES translate EMBEDS src/views/explorer/*)
 regard_module(cli USES documents views LINKS CLI11::CLI11 PkgConfig::libedit)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
-  add_executable(regard src/cli/main.cpp)
-  target_link_libraries(regard PRIVATE regard_cli)
-endif()
+target_compile_definitions(regard_cli PRIVATE REGARD_VERSION="${PROJECT_VERSION}")
+add_executable(regard src/cli/main.cpp)
+target_link_libraries(regard PRIVATE regard_cli)
 
 if(REGARD_TESTS)
   enable_testing()

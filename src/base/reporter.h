@@ -13,9 +13,13 @@ class Reporter {
   virtual ~Reporter() = default;
 
   virtual void note(std::string_view /*line*/) {}
+  // A failure that the work goes on past, such as one bad file in a folder.
+  virtual void error(std::string_view /*line*/) {}
   // `total` is 0 when unknown. A task ends with done == total.
   virtual void progress(std::string_view /*task*/, std::uint64_t /*done*/, std::uint64_t /*total*/,
                         Unit /*unit*/) {}
+  // Results are about to be printed, perhaps on the same screen.
+  virtual void hide_progress() {}
 
   static Reporter& silent() {
     static Reporter reporter;

@@ -1,0 +1,17 @@
+#include "cli/commands.h"
+
+namespace regard {
+
+Command regard_command() {
+  return {
+      .name = "regard",
+      .words = "",
+      .summary = "An offline translator that shows its attention",
+      .commands =
+          {
+              translate_command(),
+          },
+  };
+}
+
+}  // namespace regard

@@ -1,0 +1,30 @@
+// Turns errors into exit statuses.
+#include <csignal>
+#include <new>
+
+#include "base/error.h"
+#include "cli/program.h"
+#include "documents/output.h"
+
+int main(int count, char** arguments) {
+  using namespace regard;
+  // A closed pipe and a limit on file size then arrive as errors from write().
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  Terminal terminal;
+  try {
+    return run_program(std::span(arguments + 1, arguments + count), terminal);
+  } catch (const OutputClosed&) {
+    return kDone;
+  } catch (const UsageError& error) {
+    terminal.error(error.what());
+    return kWrongCall;
+  } catch (const std::bad_alloc&) {
+    terminal.error("out of memory; close other programs, or try a smaller model (-m t5-small)");
+    return kFailed;
+  } catch (const std::exception& error) {
+    terminal.error(error.what());
+    return kFailed;
+  }
+}
