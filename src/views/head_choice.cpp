@@ -1,0 +1,44 @@
+#include "views/head_choice.h"
+
+#include "base/error.h"
+
+namespace regard {
+
+std::string_view kind_name(AttentionKind kind) {
+  constexpr std::array kNames{"encoder", "decoder", "cross"};
+  return kNames.at(static_cast<int>(kind));
+}
+
+std::string_view kind_title(AttentionKind kind) {
+  constexpr std::array kTitles{"Encoder self-attention", "Masked decoder self-attention",
+                               "Encoder-decoder attention"};
+  return kTitles.at(static_cast<int>(kind));
+}
+
+int layer_count(const ModelShape& shape, AttentionKind kind) {
+  return kind == AttentionKind::encoder ? shape.encoder_layers : shape.decoder_layers;
+}
+
+Head choose_head(const Engine& engine, const HeadChoice& choice) {
+  const Head chosen{choice.kind.value_or(AttentionKind::cross), choice.layer.value_or(0),
+                    choice.head.value_or(0)};
+  const std::string_view stack = chosen.kind == AttentionKind::encoder ? "encoder" : "decoder";
+  check_range("layer", chosen.layer, layer_count(engine.shape(), chosen.kind),
+              fmt::format("the {} of {}", stack, engine.model_name()));
+  check_range("head", chosen.head, engine.shape().heads, engine.model_name());
+  if (chosen.kind != AttentionKind::cross) return chosen;
+  for (const auto [layer, head] : engine.alignment_heads()) {
+    if (choice.layer.value_or(layer) == layer && choice.head.value_or(head) == head) {
+      return {chosen.kind, layer, head};
+    }
+  }
+  return chosen;
+}
+
+void check_range(std::string_view thing, int number, int count, std::string_view owner) {
+  if (number >= 0 && number < count) return;
+  fail<UsageError>("{0} {1} is out of range: {2} has {0}s 0 to {3}", thing, number, owner,
+                   count - 1);
+}
+
+}  // namespace regard

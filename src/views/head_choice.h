@@ -1,0 +1,40 @@
+// Naming one attention head out of the model's three kinds, their layers and their heads.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "translate/engine.h"
+
+namespace regard {
+
+inline constexpr std::array kAttentionKinds{AttentionKind::encoder, AttentionKind::decoder,
+                                            AttentionKind::cross};
+
+std::string_view kind_name(AttentionKind kind);   // "cross": in options and in JSON
+std::string_view kind_title(AttentionKind kind);  // "Encoder-decoder attention"
+int layer_count(const ModelShape& shape, AttentionKind kind);
+
+// What the user asked for.
+struct HeadChoice {
+  std::optional<AttentionKind> kind;
+  std::optional<int> layer;
+  std::optional<int> head;
+
+  bool any() const { return kind || layer || head; }
+};
+
+struct Head {
+  AttentionKind kind{};
+  int layer = 0;
+  int head = 0;
+};
+
+// Fills in what was left open: the best alignment head that fits the choice, else the first.
+Head choose_head(const Engine& engine, const HeadChoice& choice);
+
+// A UsageError that gives the range, unless 0 <= number < count. `owner` has the `thing`s.
+void check_range(std::string_view thing, int number, int count, std::string_view owner);
+
+}  // namespace regard

@@ -1,0 +1,80 @@
+#include "views/heat_map.h"
+
+#include <fmt/core.h>
+
+#include "views/attention_weights.h"
+#include "views/terminal_text.h"
+
+namespace regard {
+namespace {
+
+HeatMap token_map(const Sentence& sentence, const AttentionWeights& weights, Head head) {
+  HeatMap map{
+      .title = fmt::format("{}, layer {}, head {}", kind_title(head.kind), head.layer, head.head),
+      .rows = sentence.queries(head.kind),
+      .columns = sentence.keys(head.kind),
+      .weights = {},
+      .causal = head.kind == AttentionKind::decoder};
+  for (int query = 0; query < std::ssize(map.rows); ++query) {
+    const std::span<const float> row = weights.row(head, query);
+    map.weights.insert(map.weights.end(), row.begin(), row.end());
+  }
+  return map;
+}
+
+}  // namespace
+
+HeatMap word_map(const Sentence& sentence) {
+  const Alignment& alignment = sentence.whole->alignment;
+  const WordRun source = sentence.source_words;
+  HeatMap map;
+  map.title = "Where each word of the translation looked";
+  for (int i = source.first; i < source.end; ++i) {
+    map.columns.emplace_back(alignment.source_words[i].of(alignment.source));
+  }
+  for (int j = sentence.target_words.first; j < sentence.target_words.end; ++j) {
+    map.rows.emplace_back(alignment.target_words[j].of(alignment.target));
+    for (int i = source.first; i < source.end; ++i) map.weights.push_back(alignment.rows[j].at(i));
+  }
+  return map;
+}
+
+HeatMapMaker::HeatMapMaker(Engine& engine, const HeadChoice& choice) : engine_(engine) {
+  if (!choice.any()) return;
+  const Head chosen = choose_head(engine, choice);
+  const bool whole_layer = choice.layer && !choice.head;
+  for (int head = 0; head < engine.shape().heads; ++head) {
+    if (whole_layer || head == chosen.head) heads_.push_back({chosen.kind, chosen.layer, head});
+  }
+}
+
+std::vector<HeatMap> HeatMapMaker::maps(const Sentence& sentence) const {
+  if (heads_.empty()) return {word_map(sentence)};
+  const AttentionWeights weights(engine_, sentence);
+  std::vector<HeatMap> maps;
+  maps.reserve(heads_.size());
+  for (const Head head : heads_) maps.push_back(token_map(sentence, weights, head));
+  return maps;
+}
+
+std::string HeatMapMaker::caption() const {
+  const std::string model = visible(engine_.model_name());
+  if (heads_.empty()) {
+    std::string heads;
+    for (const auto [layer, head] : engine_.alignment_heads()) {
+      heads += fmt::format(" {}.{}", layer, head);
+    }
+    return fmt::format(
+        "Encoder-decoder attention in {}, from each word of the translation (rows) to the source "
+        "(columns), pooled over the heads that align words best (layer.head{}).",
+        model, heads);
+  }
+  const AttentionKind kind = heads_.front().kind;
+  return fmt::format(
+      "Softmax weights in {}, from each {} input (rows: queries) to each {} input (columns: "
+      "keys). A row sums to 1.",
+      model, kind == AttentionKind::encoder ? "encoder" : "decoder",
+      kind == AttentionKind::decoder ? "decoder" : "encoder");
+}
+
+}  // namespace regard

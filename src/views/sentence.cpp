@@ -1,0 +1,51 @@
+#include "views/sentence.h"
+
+#include <algorithm>
+
+namespace regard {
+namespace {
+
+// From where pass `index` starts to where the next one does, without white space at the ends.
+Range share_of(std::string_view text, std::span<const Pass> passes, std::size_t index,
+               Range Pass::*side) {
+  const Range own = passes[index].*side;
+  const std::size_t next = index + 1 < passes.size() ? (passes[index + 1].*side).begin : text.size();
+  Range share{index == 0 ? 0 : own.begin, std::max(own.end, next)};
+  if (passes.size() == 1) return share;
+  const auto is_space = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\n'; };
+  while (!share.empty() && is_space(text[share.begin])) ++share.begin;
+  while (!share.empty() && is_space(text[share.end - 1])) --share.end;
+  return share;
+}
+
+std::vector<std::string> pieces_of(const Tokenizer& tokenizer, std::span<const int> ids) {
+  std::vector<std::string> pieces;
+  for (const int id : ids) pieces.push_back(tokenizer.piece(id));
+  return pieces;
+}
+
+}  // namespace
+
+std::vector<Sentence> sentences_of(const Engine& engine, std::size_t line, std::string_view source,
+                                   const Translation& translation) {
+  std::vector<Sentence> sentences;
+  for (std::size_t index = 0; index < translation.passes.size(); ++index) {
+    const Pass& pass = translation.passes[index];
+    const Range read = share_of(source, translation.passes, index, &Pass::source);
+    const Range written = share_of(translation.text, translation.passes, index, &Pass::translation);
+    sentences.push_back({
+        .line = line,
+        .whole = &translation,
+        .pass = &pass,
+        .source = read.of(source),
+        .translation = written.of(translation.text),
+        .source_words = words_overlapping(translation.alignment.source_words, read),
+        .target_words = words_overlapping(translation.alignment.target_words, written),
+        .source_tokens = pieces_of(*engine.tokenizers().source, pass.source_ids),
+        .target_tokens = pieces_of(*engine.tokenizers().target, pass.target_ids),
+    });
+  }
+  return sentences;
+}
+
+}  // namespace regard

@@ -1,0 +1,113 @@
+#include "views/terminal_text.h"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+
+#include "align/words.h"
+#include "base/characters.h"
+
+namespace regard {
+namespace {
+
+int character_width(char32_t character) {
+  constexpr char32_t kSoftHyphen = 0xAD;
+  const bool combines =
+      (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0;
+  if (combines && character != kSoftHyphen) return 0;
+  const int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+}
+
+bool is_unprintable(char32_t character) {
+  return (U_GET_GC_MASK(character) & (U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) != 0 ||
+         u_hasBinaryProperty(character, UCHAR_BIDI_CONTROL) || U_IS_UNICODE_NONCHAR(character) ||
+         character == 0xFFFD;  // what a malformed byte is read as
+}
+
+// The longest start of `text` that fits.
+std::string_view fitting(std::string_view text, int width) {
+  std::size_t end = 0;
+  for (std::size_t next = 0; next < text.size(); end = next) {
+    width -= character_width(next_character(text, next));
+    if (width < 0) break;
+  }
+  return text.substr(0, end);
+}
+
+std::string padding(std::string_view text, int width) {
+  std::string spaces(std::max(0, width - display_width(text)), ' ');
+  return spaces;
+}
+
+}  // namespace
+
+std::string TerminalStyle::paint(std::string_view attributes, std::string_view text) const {
+  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", attributes, text) : std::string(text);
+}
+
+std::string visible(std::string_view text) {
+  std::string shown;
+  for (std::size_t position = 0; position < text.size();) {
+    const std::size_t begin = position;
+    const char32_t character = next_character(text, position);
+    if (u_isUWhiteSpace(character) && !u_isJavaSpaceChar(character)) {
+      shown += ' ';
+    } else if (character < 0x20) {
+      shown += {'\xE2', '\x90', static_cast<char>(0x80 + character)};  // its picture, as in ␛
+    } else if (is_unprintable(character)) {
+      shown += "�";
+    } else {
+      shown += text.substr(begin, position - begin);
+    }
+  }
+  return shown;
+}
+
+int display_width(std::string_view text) {
+  int width = 0;
+  for (std::size_t position = 0; position < text.size();) {
+    width += character_width(next_character(text, position));
+  }
+  return width;
+}
+
+std::string shortened(std::string_view text, int width) {
+  if (display_width(text) <= width) return std::string(text);
+  return std::string(fitting(text, width - 1)) + "…";
+}
+
+std::string padded_left(std::string_view text, int width) {
+  return padding(text, width).append(text);
+}
+
+std::string padded_right(std::string_view text, int width) {
+  return std::string(text) + padding(text, width);
+}
+
+std::string wrapped(std::string_view text, int width, int indent) {
+  std::string lines;
+  int used = 0;
+  bool fresh = true;
+  for (const Range range : split_words(text, WordBreaks::spaces)) {
+    for (std::string_view rest = range.of(text); !rest.empty();) {
+      const std::string_view word = fitting(rest, std::max(2, width - indent));
+      if (!fresh && used + 1 + display_width(word) > width) {
+        lines += '\n' + std::string(indent, ' ');
+        used = indent;
+      } else if (!fresh) {
+        lines += ' ';
+        ++used;
+      }
+      lines += word;
+      used += display_width(word);
+      fresh = false;
+      rest.remove_prefix(word.size());
+    }
+  }
+  return lines + '\n';
+}
+
+}  // namespace regard
