@@ -133,11 +133,17 @@ std::vector<WordLink> mutual_best(const std::vector<Row>& rows, int source_words
 
 Alignment align_words(std::string_view source, std::string_view target,
                       std::span<const TokenAttention* const> passes, WordBreaks breaks) {
+  return align_words({std::string(source), split_words(source, breaks)},
+                     {std::string(target), split_words(target, breaks)}, passes);
+}
+
+Alignment align_words(SplitText source, SplitText target,
+                      std::span<const TokenAttention* const> passes) {
   Alignment alignment;
-  alignment.source = source;
-  alignment.target = target;
-  alignment.source_words = split_words(source, breaks);
-  alignment.target_words = split_words(target, breaks);
+  alignment.source = std::move(source.text);
+  alignment.target = std::move(target.text);
+  alignment.source_words = std::move(source.words);
+  alignment.target_words = std::move(target.words);
   alignment.rows.resize(alignment.target_words.size());
 
   std::vector<bool> read(alignment.source_words.size());

@@ -55,5 +55,8 @@ struct Alignment {
 // Takes time in proportion to the passes' weights, however many sentences the texts hold.
 Alignment align_words(std::string_view source, std::string_view target,
                       std::span<const TokenAttention* const> passes, WordBreaks breaks);
+// The same, for texts whose words are already known.
+Alignment align_words(SplitText source, SplitText target,
+                      std::span<const TokenAttention* const> passes);
 
 }  // namespace regard

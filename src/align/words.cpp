@@ -1,30 +1,25 @@
 #include "align/words.h"
 
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
+
+#include "base/characters.h"
 
 namespace regard {
 namespace {
 
-UChar32 next_character(std::string_view text, std::size_t& position) {
-  UChar32 character = 0;
-  U8_NEXT_OR_FFFD(text.data(), position, text.size(), character);
-  return character;
-}
-
-bool extends_previous(UChar32 character) {
+bool extends_previous(char32_t character) {
   return (U_GET_GC_MASK(character) & (U_GC_M_MASK | U_GC_CF_MASK)) != 0 ||
          u_hasBinaryProperty(character, UCHAR_EMOJI_MODIFIER);
 }
 
 // Scripts that write no spaces get a word for each ideograph.
-bool is_letter_or_digit(UChar32 character) {
+bool is_letter_or_digit(char32_t character) {
   return u_isalnum(character) && !u_hasBinaryProperty(character, UCHAR_IDEOGRAPHIC);
 }
 
-bool is_apostrophe(UChar32 character) { return character == '\'' || character == U'’'; }
+bool is_apostrophe(char32_t character) { return character == '\'' || character == U'’'; }
 
 // l', d', qu' and jusqu' are words of their own; didn't, I'm and aujourd'hui are not cut.
 bool is_elided(std::string_view stem) {
@@ -34,18 +29,18 @@ bool is_elided(std::string_view stem) {
 // Where the word that starts at `begin`, in a text without spaces, ends.
 std::size_t word_end(std::string_view text, std::size_t begin) {
   std::size_t end = begin;
-  UChar32 last = next_character(text, end);
+  char32_t last = next_character(text, end);
   const bool spelled = is_letter_or_digit(last);
   while (end < text.size()) {
     std::size_t after = end;
-    const UChar32 character = next_character(text, after);
+    const char32_t character = next_character(text, after);
     const bool joined = last == 0x200D;  // the zero-width joiner, inside an emoji
     if (!joined && !extends_previous(character)) {
       if (!spelled) break;
       if (!is_letter_or_digit(character)) {
         if (after == text.size()) break;
         std::size_t ahead = after;
-        const UChar32 following = next_character(text, ahead);
+        const char32_t following = next_character(text, ahead);
         if (is_apostrophe(character) && is_elided(text.substr(begin, end - begin)) &&
             !u_ispunct(following)) {
           return after;

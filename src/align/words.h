@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,11 @@ enum class WordBreaks {
 };
 
 std::vector<Range> split_words(std::string_view text, WordBreaks breaks);
+
+struct SplitText {
+  std::string text;
+  std::vector<Range> words;
+};
 
 // The words numbered [first, end).
 struct WordRun {

@@ -10,6 +10,9 @@ Command regard_command() {
       .commands =
           {
               translate_command(),
+              attention_command(),
+              explain_command(),
+              align_command(),
           },
   };
 }

@@ -9,7 +9,8 @@ namespace {
 Range share_of(std::string_view text, std::span<const Pass> passes, std::size_t index,
                Range Pass::*side) {
   const Range own = passes[index].*side;
-  const std::size_t next = index + 1 < passes.size() ? (passes[index + 1].*side).begin : text.size();
+  const std::size_t next =
+      index + 1 < passes.size() ? (passes[index + 1].*side).begin : text.size();
   Range share{index == 0 ? 0 : own.begin, std::max(own.end, next)};
   if (passes.size() == 1) return share;
   const auto is_space = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\n'; };

@@ -102,7 +102,8 @@ class MapDrawing {
     const int most = std::max(1, room / kNarrowestCell);
     const int panels = (count + most - 1) / most;
     const int each = (count + panels - 1) / panels;
-    const int cell = std::max(kNarrowestCell, std::min({room / each, columns_.width + 1, kWidestCell}));
+    const int cell =
+        std::max(kNarrowestCell, std::min({room / each, columns_.width + 1, kWidestCell}));
     std::string text;
     for (int first = 0; first < count; first += each) {
       const int end = std::min(count, first + each);

@@ -24,7 +24,8 @@ int display_width(std::string_view text);
 std::string shortened(std::string_view text, int width);  // ends in … when cut
 std::string padded_left(std::string_view text, int width);
 std::string padded_right(std::string_view text, int width);
-// Lines of at most `width` columns, each ending in a newline; later ones start with `indent` spaces.
+// Lines of at most `width` columns, each ending in a newline; later ones start with `indent`
+// spaces.
 std::string wrapped(std::string_view text, int width, int indent = 0);
 
 // A token as a label: the ▁ that marks a word's start stays, since it tells words from pieces.

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "align/detokenise.h"
+#include "cli/commands.h"
+#include "cli/model_flags.h"
+#include "cli/text_pairs.h"
+#include "documents/output.h"
+#include "translate/translator.h"
+
+namespace regard {
+namespace {
+
+constexpr std::size_t kAlignBatch = 512;
+
+struct AlignFlags {
+  PairFlags pairs;
+  std::string output;
+  ModelFlags model;
+};
+
+std::string pharaoh(const Alignment& alignment) {
+  std::string pairs;
+  for (const auto [source, target] : alignment.links) {
+    pairs += fmt::format("{}{}-{}", pairs.empty() ? "" : " ", source, target);
+  }
+  return pairs;
+}
+
+// One line of input: what the model is asked, and what is printed of its answer.
+class AlignedLine {
+ public:
+  AlignedLine(Source& source, bool raw) : given_(source.target.has_value()) {
+    source.align = WordBreaks::spaces;
+    if (!given_ || raw) return;
+    typed_ = {detokenise(source.text), detokenise(*source.target)};
+    source.text = typed_->first.text;
+    source.target = typed_->second.text;
+  }
+
+  std::string answer(const Translation& translation) const {
+    if (typed_) {
+      std::vector<const TokenAttention*> passes;
+      passes.reserve(translation.passes.size());
+      for (const Pass& pass : translation.passes) passes.push_back(&pass.attention);
+      return pharaoh(align_words(typed_->first, typed_->second, passes));
+    }
+    if (given_) return pharaoh(translation.alignment);
+    std::string text = translation.text;
+    std::ranges::replace(text, '\t', ' ');
+    return text + '\t' + pharaoh(translation.alignment);
+  }
+
+ private:
+  bool given_;
+  std::optional<std::pair<SplitText, SplitText>> typed_;
+};
+
+ExitStatus align(const AlignFlags& flags, const Words& words, Terminal& terminal) {
+  PairReader reader(flags.pairs, words, flags.output);
+  Output output(flags.output, terminal);
+  const Options options = flags.model.options();
+  Translator translator(options, terminal);
+  for (std::vector<Source> sources; !(sources = reader.read(kAlignBatch)).empty();) {
+    std::vector<AlignedLine> lines;
+    lines.reserve(sources.size());
+    for (Source& source : sources) lines.emplace_back(source, options.raw);
+    const std::vector<Translation> translations = translator.translate(sources);
+    std::string text;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      reader.report_warnings(i, translations[i], terminal);
+      text += lines[i].answer(translations[i]) + '\n';
+    }
+    output.write(text);
+  }
+  output.commit();
+  return kDone;
+}
+
+}  // namespace
+
+Command align_command() {
+  const auto flags = std::make_shared<AlignFlags>();
+  return {
+      .name = "align",
+      .words = "[TEXT...]",
+      .summary = "Link the words of each line to those of its translation, as Pharaoh pairs",
+      .flags = flags->model.after(flags->pairs.before({
+          {"-o,--output", "FILE", "Write to this file", &flags->output, Suggest::files},
+      })),
+      .examples = {{R"(regard align "She bought a red car.")",
+                    "Print the translation, a tab, and source-target pairs"},
+                   {"regard align -i corpus.en --target-file corpus.fr", "Align a parallel text"}},
+      .run = [flags](const Words& words,
+                     Terminal& terminal) { return align(*flags, words, terminal); },
+  };
+}
+
+}  // namespace regard

@@ -1,0 +1,77 @@
+// The data that explorer.cpp wrote into the page. A sentence's weights are unpacked on first use.
+
+const dataElements = (role) => [...document.querySelectorAll(`script.${role}`)];
+const model = JSON.parse(dataElements("model")[0].textContent);
+const sentences = dataElements("sentence").map((element) => JSON.parse(element.textContent));
+
+// Returns a function that reads the next weight of `text`; see pack_weights().
+function unpack(text) {
+  let position = 0;
+  return () => {
+    let units = 0;
+    for (let shift = 0; ; shift += 5) {
+      const digit = text.charCodeAt(position++) - 63;
+      units |= (digit & 31) << shift;
+      if (!(digit & 32)) return units / 10000;
+    }
+  };
+}
+
+// Rows of weights under their labels. A causal matrix masks the cells right of its diagonal.
+class Matrix {
+  constructor(rows, columns, causal, nextWeight) {
+    Object.assign(this, { rows, columns, causal });
+    this.weights = new Float32Array(rows.length * columns.length);
+    this.forEach((row, column) => (this.weights[row * columns.length + column] = nextWeight()));
+  }
+
+  masked(row, column) {
+    return this.causal && column > row;
+  }
+
+  at(row, column) {
+    return this.weights[row * this.columns.length + column];
+  }
+
+  // Visits the cells that are not masked.
+  forEach(visit) {
+    for (let row = 0; row < this.rows.length; row++) {
+      const end = this.causal ? row + 1 : this.columns.length;
+      for (let column = 0; column < end; column++) visit(row, column, this.at(row, column));
+    }
+  }
+
+  // The strongest cell of a row or of a column, or the cell itself when both are given.
+  strongest({ row, column }) {
+    if (row !== undefined && column !== undefined) return { row, column };
+    const cells = row === undefined
+      ? this.rows.map((_, index) => ({ row: index, column }))
+      : this.columns.map((_, index) => ({ row, column: index }));
+    const weight = (cell) => this.at(cell.row, cell.column);
+    return cells.reduce((best, cell) => (weight(cell) > weight(best) ? cell : best));
+  }
+
+  valueText({ row, column }) {
+    return this.masked(row, column) ? "masked" : this.at(row, column).toFixed(4);
+  }
+
+  describe(focus) {
+    const cell = this.strongest(focus);
+    return `${this.rows[cell.row]} → ${this.columns[cell.column]}: ${this.valueText(cell)}`;
+  }
+}
+
+function wordMatrix(index) {
+  const { targetWords, sourceWords, wordWeights } = sentences[index];
+  return new Matrix(targetWords, sourceWords, false, unpack(wordWeights));
+}
+
+// Every head of one kind: [layer][head].
+function headMatrices(index, kind) {
+  const { sourceTokens, targetTokens } = sentences[index];
+  const queries = kind === "encoder" ? sourceTokens : targetTokens;
+  const keys = kind === "decoder" ? targetTokens : sourceTokens;
+  const nextWeight = unpack(dataElements(kind)[index].textContent);
+  const head = () => new Matrix(queries, keys, kind === "decoder", nextWeight);
+  return Array.from({ length: model.layers[kind] }, () => Array.from({ length: model.heads }, head));
+}

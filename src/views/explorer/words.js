@@ -1,0 +1,51 @@
+// The two sentences, linked word by word.
+
+class WordsPanel {
+  constructor() {
+    this.root = byId("words");
+    this.source = Object.assign(byId("source-words"), { lang: model.from });
+    this.target = Object.assign(byId("target-words"), { lang: model.to });
+    this.root.onpointerleave = this.root.onblur = () => this.point({});
+    onArrows(this.root, (down, right) => this.move(down, right));
+  }
+
+  show(matrix) {
+    this.matrix = matrix;
+    fillLabels(this.source, matrix.columns, (column) => this.point({ column }));
+    fillLabels(this.target, matrix.rows, (row) => this.point({ row }));
+    // Lines for every word would run through a sentence that wraps.
+    this.root.classList.remove("long");
+    const wraps = (words) => words.firstChild?.offsetTop !== words.lastChild?.offsetTop;
+    this.long = wraps(this.source) || wraps(this.target);
+    this.root.classList.toggle("long", this.long);
+    this.point({});
+  }
+
+  move(down, right) {
+    const { row, column } = this.focus;
+    if (row === undefined && column === undefined) return this.point({ row: 0 });
+    const cell = this.matrix.strongest(this.focus);
+    const inTarget = down ? down > 0 : row !== undefined;
+    this.point(inTarget
+      ? { row: clamp(cell.row + right, this.matrix.rows.length) }
+      : { column: clamp(cell.column + right, this.matrix.columns.length) });
+  }
+
+  point(focus) {
+    this.focus = focus;
+    const idle = Object.keys(focus).length === 0;
+    const anchor = (words, index, share) => {
+      const word = words.children[index];
+      return [words.offsetLeft + word.offsetLeft + word.offsetWidth / 2,
+              words.offsetTop + word.offsetTop + share * word.offsetHeight];
+    };
+    const curve = (row, column) => {
+      const [x1, y1] = anchor(this.source, column, 1);
+      const [x2, y2] = anchor(this.target, row, 0);
+      return `M${x1} ${y1}C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`;
+    };
+    drawLines(byId("word-links"), this.matrix, focus, curve, idle && this.long ? Infinity : 0.08);
+    markLabels(this.matrix, focus, this.target, this.source);
+    byId("word-value").value = idle ? "" : this.matrix.describe(focus);
+  }
+}

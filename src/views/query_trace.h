@@ -1,0 +1,37 @@
+// One query's way through one head, copied from the running attention function.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "views/head_choice.h"
+#include "views/sentence.h"
+
+namespace regard {
+
+struct QueryTrace {
+  using Vector = std::vector<float>;
+
+  Head head;
+  int token = 0;               // the query's position
+  Vector query;                // [head size]
+  std::vector<Vector> keys;    // [keys, head size]
+  std::vector<Vector> values;  // [keys, head size]
+  Vector dot_products;         // [keys]
+  float scale = 1;
+  Vector position_bias;       // [keys]; empty for a model that adds none
+  Vector scaled;              // [keys]
+  Vector masked;              // [keys]
+  Vector weights;             // [keys]
+  std::vector<Vector> heads;  // [heads, head size]: every head's weighted sum of values
+  Vector projected;           // [width]
+};
+
+// With no `token`, the query is the sentence's first word. One out of range is a UsageError.
+QueryTrace trace_query(Engine& engine, const Sentence& sentence, Head head,
+                       std::optional<int> token);
+
+// Every number of the trace, in full.
+std::string trace_as_json(const QueryTrace& trace, const Sentence& sentence);
+
+}  // namespace regard
