@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "views/attention_weights.h"
 #include "views/json_text.h"
 #include "views/view.h"
