@@ -20,7 +20,7 @@ regard_module(base LINKS fmt::fmt Threads::Threads ICU::uc)
 regard_module(kernels USES base)
 regard_module(model USES kernels LINKS Eigen3::Eigen nlohmann_json::nlohmann_json)
 regard_module(decode USES model)
-regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto PkgConfig::libzip
+regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto
               EMBEDS models/*.json)
 regard_module(text USES base LINKS PkgConfig::sentencepiece PkgConfig::re2 ICU::uc
               nlohmann_json::nlohmann_json EMBEDS data/languages/*)

@@ -136,9 +136,10 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
-FileLock::FileLock(const fs::path& path)
+FileLock::FileLock(const fs::path& path, const std::function<void()>& on_wait)
     : file_(::open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
   if (!file_) fail_on_file("write", path);
+  if (on_wait && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0) on_wait();
   while (::flock(file_.get(), LOCK_EX) != 0) {
     if (errno != EINTR) fail_on_file("lock", path);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -73,7 +74,8 @@ void write_file(const fs::path& path, std::string_view bytes);
 // An exclusive lock between processes, which the kernel releases when its holder dies.
 class FileLock {
  public:
-  explicit FileLock(const fs::path& path);
+  // `on_wait` is called if another process holds it.
+  explicit FileLock(const fs::path& path, const std::function<void()>& on_wait = {});
 
  private:
   FileDescriptor file_;

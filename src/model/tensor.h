@@ -12,6 +12,8 @@ namespace regard {
 
 enum class NumberType { f32, f16, bf16 };
 
+constexpr std::size_t width_of(NumberType type) { return type == NumberType::f32 ? 4 : 2; }
+
 // Row-major and contiguous. `bytes` need not be aligned.
 struct Tensor {
   std::vector<std::int64_t> shape;
@@ -21,7 +23,7 @@ struct Tensor {
 
   static Tensor of(std::vector<std::int64_t> shape, std::vector<float> values);
 
-  std::size_t size() const { return bytes.size() / (type == NumberType::f32 ? 4 : 2); }
+  std::size_t size() const { return bytes.size() / width_of(type); }
   // Widens `count` numbers from position `first` into `out`.
   void read(std::size_t first, std::size_t count, float* out) const;
 };

@@ -46,24 +46,27 @@ fs::path hugging_face_home() {
 
 fs::path downloads_folder() { return cache_folder() / "downloads"; }
 
+fs::path derived_folder() { return cache_folder() / "derived"; }
+
 fs::path hugging_face_cache() {
   const auto chosen = folder_from("HF_HUB_CACHE");
   return chosen ? *chosen : hugging_face_home() / "hub";
 }
 
 std::string folder_name_of(const std::string& repository) {
-  return std::string(repository).replace(repository.find('/'), 1, "--");
+  return std::string(repository)
+      .replace(repository.find('/'), 1, "--")
+      .insert(0, kRepositoryPrefix);
 }
 
-std::optional<std::string> repository_kept_in(const fs::path& folder) {
-  std::string name = folder.filename();
-  const std::size_t dashes = name.find("--", kRepositoryPrefix.size());
-  if (!name.starts_with(kRepositoryPrefix) || dashes == std::string::npos) return std::nullopt;
-  return name.replace(dashes, 2, "/").substr(kRepositoryPrefix.size());
+std::string repository_kept_in(std::string folder_name) {
+  const std::size_t dashes = folder_name.find("--", kRepositoryPrefix.size());
+  if (!folder_name.starts_with(kRepositoryPrefix) || dashes == std::string::npos) return "";
+  return folder_name.replace(dashes, 2, "/").substr(kRepositoryPrefix.size());
 }
 
 CachedRepository::CachedRepository(const fs::path& cache, const std::string& repository)
-    : folder_(cache / (std::string(kRepositoryPrefix) + folder_name_of(repository))) {}
+    : folder_(cache / folder_name_of(repository)) {}
 
 std::optional<fs::path> CachedRepository::find_complete(const NamedModel& model) const {
   if (model.pinned) {

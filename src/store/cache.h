@@ -12,12 +12,13 @@ namespace regard {
 fs::path cache_folder();
 fs::path hugging_face_home();
 
-fs::path downloads_folder();    // regard's
-fs::path hugging_face_cache();  // the user's
+fs::path downloads_folder();
+fs::path derived_folder();  // holds a folder for what is made from each model
+fs::path hugging_face_cache();
 
-// ORG--REPO, and back.
+// models--ORG--REPO, and back; any other folder holds the repository "".
 std::string folder_name_of(const std::string& repository);
-std::optional<std::string> repository_kept_in(const fs::path& folder);
+std::string repository_kept_in(std::string folder_name);
 
 // One repository's folder, in either cache.
 class CachedRepository {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "store/limits.h"
 #include "store/safetensors.h"
+#include "store/torch_file.h"
 #include "store/untrusted.h"
 
 namespace regard {
@@ -10,9 +11,7 @@ namespace {
 
 std::string read_within(const fs::path& path, std::size_t limit) {
   const MappedFile file(path);
-  if (file.bytes().size() > limit) {
-    fail("{} is larger than the limit of {} MiB", path.string(), limit >> 20);
-  }
+  limits::check_size(path.string(), file.bytes().size(), limit);
   return std::string(file.bytes());
 }
 
@@ -33,16 +32,17 @@ class FolderShelf : public FileShelf {
   fs::path folder_;
 };
 
-void read_weights_into(Tensors& all, const fs::path& path) {
+void read_weights_into(Tensors& all, const fs::path& path, std::string_view remedy) {
   const auto file = std::make_shared<const MappedFile>(path);
   if (file->bytes().starts_with("version https://git-lfs")) {
     fail("{} is only a Git LFS pointer; run `git lfs pull` in its folder", path.string());
   }
   try {
-    Tensors tensors = read_safetensors(file->bytes(), file);
+    const auto read = path.extension() == ".safetensors" ? read_safetensors : read_torch_file;
+    Tensors tensors = read(file->bytes(), file);
     for (auto& [name, tensor] : tensors) add_tensor(all, name, std::move(tensor));
   } catch (const Error& error) {
-    fail("cannot load {}: {}; replace it with a good copy", path.string(), error.what());
+    fail("cannot load {}: {}; {}", path.string(), error.what(), remedy);
   }
 }
 
@@ -53,14 +53,15 @@ Layout folder_layout(const fs::path& folder) {
   return find_layout(shelf);
 }
 
-Checkpoint read_checkpoint_folder(const fs::path& folder, const Layout& layout) {
+Checkpoint read_checkpoint_folder(const fs::path& folder, const Layout& layout,
+                                  std::string_view remedy) {
   Checkpoint checkpoint;
   checkpoint.config = read_within(folder / kConfigFile, limits::kDescriptionBytes);
   for (const std::string& name : layout.tokenizer) {
     checkpoint.tokenizer[name] = read_within(folder / name, limits::kTokenizerBytes);
   }
   for (const std::string& name : layout.weights) {
-    read_weights_into(checkpoint.tensors, folder / name);
+    read_weights_into(checkpoint.tensors, folder / name, remedy);
   }
   return checkpoint;
 }

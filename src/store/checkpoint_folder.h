@@ -8,6 +8,8 @@
 namespace regard {
 
 Layout folder_layout(const fs::path& folder);
-Checkpoint read_checkpoint_folder(const fs::path& folder, const Layout& layout);
+// `remedy` ends the error for damaged weights.
+Checkpoint read_checkpoint_folder(const fs::path& folder, const Layout& layout,
+                                  std::string_view remedy);
 
 }  // namespace regard

@@ -26,12 +26,8 @@ std::size_t deepest_nesting(std::string_view text) {
 }  // namespace
 
 Json parse_json_object(std::string_view text, std::string_view what) {
-  if (text.size() > limits::kDescriptionBytes) {
-    fail("{} is larger than the limit of {} MiB", what, limits::kDescriptionBytes >> 20);
-  }
-  if (deepest_nesting(text) > limits::kNesting) {
-    fail("{} is nested deeper than the limit of {} levels", what, limits::kNesting);
-  }
+  limits::check_size(what, text.size(), limits::kDescriptionBytes);
+  limits::check_nesting(what, deepest_nesting(text));
   Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) fail("{} is not a valid JSON object", what);
   return json;

@@ -5,15 +5,17 @@
 
 #include "base/error.h"
 #include "store/cache.h"
+#include "store/untrusted.h"
 
 namespace regard {
 namespace {
 
-fs::path derived_under(const std::string& key) { return cache_folder() / "derived" / key; }
-
-ModelName name_of(const NamedModel& model) {
-  const bool on_hub = !model.repository.empty();
-  return {model, {}, derived_under(on_hub ? folder_name_of(model.repository) : model.name)};
+// The last step of the path is there for people to read, and the digest to tell paths apart.
+fs::path derived_folder_of_local(const fs::path& real) {
+  const std::string label = real.filename().string().substr(0, 40);
+  return derived_folder() / fmt::format("{}{}-{}", kLocalPrefix,
+                                        is_plain_name(label) ? label : "model",
+                                        digest(real.native()));
 }
 
 bool is_json_name(const fs::path& path) {
@@ -23,11 +25,16 @@ bool is_json_name(const fs::path& path) {
 
 }  // namespace
 
+ModelName name_of(const NamedModel& model) {
+  const bool on_hub = !model.repository.empty();
+  return {model, {}, derived_folder() / (on_hub ? folder_name_of(model.repository) : model.name)};
+}
+
 ModelName resolve_model_name(const std::string& name) {
   if (const NamedModel* model = find_in_catalogue(name)) return name_of(*model);
   std::error_code absent;
   if (const fs::path real = fs::canonical(name, absent); !absent) {
-    return {{name}, name, derived_under("local-" + digest(real.native()))};
+    return {{name}, name, derived_folder_of_local(real)};
   }
   if (const auto model = hub_model_named(name); model && !is_json_name(name)) {
     return name_of(*model);

@@ -14,6 +14,10 @@ struct ModelName {
   fs::path derived_folder;
 };
 
+inline constexpr std::string_view kLocalPrefix = "local-";  // of a `path`'s derived folder
+
+ModelName name_of(const NamedModel& model);
+
 // Tries the catalogue, then the file system, then the forms of a hub name.
 ModelName resolve_model_name(const std::string& name);
 

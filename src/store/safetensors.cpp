@@ -1,10 +1,10 @@
 #include "store/safetensors.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/error.h"
 #include "base/range.h"
+#include "store/bytes.h"
 #include "store/json.h"
 #include "store/untrusted.h"
 
@@ -52,10 +52,7 @@ void check_tiling(std::vector<Range> places, std::size_t data_size) {
 }  // namespace
 
 Tensors read_safetensors(std::string_view file, const std::shared_ptr<const void>& owner) {
-  std::uint64_t header_size = 0;
-  if (file.size() < sizeof header_size) fail("it is cut short");
-  std::memcpy(&header_size, file.data(), sizeof header_size);
-  file.remove_prefix(sizeof header_size);
+  const auto header_size = take_number<std::uint64_t>(file);
   if (header_size > file.size()) fail("it is cut short, or not a safetensors file");
   const Json header = parse_json_object(file.substr(0, header_size), "its header");
   const std::string_view data = file.substr(header_size);
@@ -65,7 +62,7 @@ Tensors read_safetensors(std::string_view file, const std::shared_ptr<const void
   for (const auto& [name, json] : header.items()) {
     if (name == "__metadata__") continue;
     const auto [type, shape, place] = read_header_entry(name, json);
-    const std::size_t size = count_numbers(name, shape) * (type == NumberType::f32 ? 4 : 2);
+    const std::size_t size = count_numbers(name, shape) * width_of(type);
     if (place.end < place.begin || place.size() != size) {
       fail("the shape of tensor {} does not match its size", excerpt(name));
     }
