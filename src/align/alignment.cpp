@@ -28,14 +28,14 @@ std::vector<WordRun> words_of_tokens(std::span<const Range> words, std::span<con
 }
 
 // Where the heads look while target token `token` is the decoder's input, over the source words
-// `window`. The prompt and the end mark, where a head rests its weight, spell no word and drop out.
+// `window`. The prompt and the end mark spell no word, and drop out.
 std::vector<float> token_row(const TokenAttention& pass, std::size_t token,
                              std::span<const WordRun> source_tokens, WordRun window) {
   const std::size_t keys = source_tokens.size();
   std::vector<float> by_token(keys);
   for (int head = 0; head < pass.heads; ++head) {
     const float* weights = &pass.weights[(token * pass.heads + head) * keys];
-    float on_words = 1e-9F;
+    float on_words = kRestingWeight;
     for (std::size_t key = 0; key < keys; ++key) {
       if (!source_tokens[key].empty()) on_words += weights[key];
     }

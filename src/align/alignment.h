@@ -17,6 +17,11 @@ struct HeadIndex {
   friend auto operator<=>(const HeadIndex&, const HeadIndex&) = default;
 };
 
+// A head with nothing to say rests its weight on the prompt and the end mark. What it gives to
+// words is divided by its sum plus this, so that a resting head's scraps are not scaled up to a
+// full vote.
+inline constexpr float kRestingWeight = 0.1F;
+
 // What the alignment heads saw in one pass through the model.
 struct TokenAttention {
   // Each encoder and decoder input's bytes in the user's source and translation. The range is
