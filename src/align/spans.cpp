@@ -221,13 +221,11 @@ std::vector<Range> project_spans(const Alignment& alignment, std::span<const Ran
   spans.push_back({{0, alignment.source.size()}, {0, alignment.target.size()}});
   std::vector<std::size_t> order(root);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-    return std::pair(source_spans[index].begin, ~source_spans[index].end);
-  });
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return source_spans[index].begin; });
   std::vector<std::vector<Placed*>> children(spans.size());
   std::vector<std::size_t> open{root};
   for (const std::size_t index : order) {
-    while (open.back() != root && !spans[open.back()].source.contains(spans[index].source)) {
+    while (open.back() != root && source_spans[open.back()].end <= source_spans[index].begin) {
       open.pop_back();
     }
     children[open.back()].push_back(&spans[index]);

@@ -8,11 +8,12 @@
 
 namespace regard {
 
-// Each span's bytes in the translation, in the same order. `source_spans` are well nested and, of
-// two equal ones, the first is the outer; they may be empty, or lie inside a word.
+// Each span's bytes in the translation, in the same order. `source_spans` are well nested, each
+// before those that it holds; they may be empty, or lie inside a word.
 //
 // A span stays inside the spans that held it, and out of the others, though neighbours may change
-// places. A span that holds no word, or for which no word is left, comes back empty.
+// places. A span that holds no word, or for which no word is left, comes back empty. An empty span
+// at another's end counts as coming after it.
 std::vector<Range> project_spans(const Alignment& alignment, std::span<const Range> source_spans);
 
 }  // namespace regard

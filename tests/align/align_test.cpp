@@ -86,8 +86,8 @@ TEST(Alignment, LinksWordsThatChangedPlaces) {
 }
 
 TEST(Alignment, PoolsTheTokensOfAWord) {
-  EXPECT_THAT(aligned("the red door.", "l'entrée rouge.", {0, 2, 1, 3}, WordBreaks::spaces).links,
-              ElementsAre(WordLink{0, 0}, WordLink{2, 1}));
+  EXPECT_THAT(aligned("red (car)", "(auto) rouge", {1, 2, 3, 0}, WordBreaks::spaces).links,
+              ElementsAre(WordLink{0, 1}, WordLink{1, 0}));
 }
 
 TEST(Alignment, LinksTextThatWentRoundTheModel) {
@@ -184,7 +184,7 @@ TEST(Spans, AreWellNestedWhateverTheAttention) {
       ASSERT_TRUE(starts_character(target, after[i].begin) &&
                   starts_character(target, after[i].end));
       for (std::size_t outer = 0; outer < i; ++outer) {
-        if (before[outer].contains(before[i])) {
+        if (before[i].begin < before[outer].end) {
           ASSERT_TRUE(after[outer].contains(after[i]));
         } else {
           ASSERT_FALSE(after[outer].overlaps(after[i]));
