@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
+include(cmake/sanitizers.cmake)
 
 # A module may include the modules it USES, and whatever those use.
 regard_module(base LINKS fmt::fmt Threads::Threads ICU::uc)
@@ -40,4 +41,7 @@ target_link_libraries(regard PRIVATE regard_cli)
 if(REGARD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(REGARD_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -1,0 +1,20 @@
+# NAME.cpp becomes the libFuzzer program fuzz_NAME, linked with the modules that it includes.
+# scripts/slow_checks.sh starts it from the files in seeds/NAME/ and the words in NAME.dict, if any.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_custom_target(fuzzers)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  add_dependencies(fuzzers fuzz_${name})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(fuzz_${name} PRIVATE REGARD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+
+  file(STRINGS ${source} modules REGEX "^#include \"[a-z]+/")
+  list(TRANSFORM modules REPLACE "^#include \"([a-z]+)/.*" "regard_\\1")
+  foreach(module ${modules})
+    if(TARGET ${module})
+      target_link_libraries(fuzz_${name} PRIVATE ${module})
+    endif()
+  endforeach()
+endforeach()
