@@ -5,15 +5,13 @@ import argparse
 import json
 import math
 import random
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import sentencepiece
 import torch
 from json_weights import write_json_weights
-from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
+from piece_models import sentencepiece_model, word_model
 from tiny_grammar import UNKNOWN, Phrase, english_text, french_pieces, sentence
 from transformers import MarianConfig, MarianMTModel
 
@@ -34,22 +32,9 @@ def target_pieces(phrase: Phrase) -> list[str]:
     ]
 
 
-def sentencepiece_model(counts: Counter[str], whole_words: bool) -> bytes:
-    """A model that has these pieces and no smaller ones, so that any other word is unknown."""
-    model = ModelProto()
-    if whole_words:
-        # A word model cuts at spaces only, so its normaliser puts one before each mark.
-        with tempfile.NamedTemporaryFile("w") as rules:
-            rules.writelines(f"{ord(mark):X}\t20 {ord(mark):X}\n" for mark in ".,!?")
-            rules.flush()
-            normaliser = sentencepiece.SentencePieceNormalizer(rule_tsv=rules.name)
-        rules_only = ModelProto.FromString(normaliser.serialized_model_proto())
-        model.normalizer_spec.precompiled_charsmap = rules_only.normalizer_spec.precompiled_charsmap
-    model.trainer_spec.model_type = TrainerSpec.WORD if whole_words else TrainerSpec.UNIGRAM
-    model.pieces.add(piece=UNKNOWN, type=ModelProto.SentencePiece.UNKNOWN)
-    for piece in sorted(counts.keys() - {UNKNOWN}):
-        model.pieces.add(piece=piece, score=math.log(counts[piece] / counts.total()))
-    return model.SerializeToString()
+def log_frequencies(counts: Counter[str]) -> dict[str, float]:
+    pieces = sorted(counts.keys() - {UNKNOWN})
+    return {piece: math.log(counts[piece] / counts.total()) for piece in pieces}
 
 
 class Vocabulary:
@@ -72,8 +57,8 @@ class Vocabulary:
 
     def files(self) -> dict[str, bytes]:
         return {
-            "source.spm": sentencepiece_model(self.source, whole_words=True),
-            "target.spm": sentencepiece_model(self.target, whole_words=False),
+            "source.spm": word_model(log_frequencies(self.source)),
+            "target.spm": sentencepiece_model(log_frequencies(self.target)),
             "vocab.json": json.dumps(self.ids, ensure_ascii=False).encode(),
             "tokenizer_config.json": b'{"source_lang": "en", "target_lang": "fr"}',
         }

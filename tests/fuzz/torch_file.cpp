@@ -1,0 +1,8 @@
+#include "store/torch_file.h"
+
+#include "fuzz/tensor_reader.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return fuzz_tensor_reader(
+      data, size, [](std::string_view file) { return regard::read_torch_file(file, nullptr); });
+}
