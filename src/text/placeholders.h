@@ -1,5 +1,4 @@
-// The parts of a text that are meant for a program, not a reader, and must come through as they
-// are.
+// The parts of a text that are meant for a program, and must come through as they are.
 #pragma once
 
 #include <string_view>
@@ -14,5 +13,14 @@ std::vector<Range> find_placeholders(std::string_view text);
 
 // Those, and URLs, addresses, paths, tags and code; in order and disjoint.
 std::vector<Range> find_literals(std::string_view text);
+
+// Of a literal: whether a program will put a number in its place, as with %d and {count}.
+bool stands_for_number(std::string_view literal);
+
+// Whether it is known by its position, as %s, {} and </b> are, and so may not pass another such.
+bool keeps_its_order(std::string_view literal);
+
+// Whether the model can read it as a name: iPhone, example.org.
+bool reads_as_name(std::string_view literal);
 
 }  // namespace regard

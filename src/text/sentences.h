@@ -1,6 +1,7 @@
 // Where sentences end.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -8,9 +9,15 @@
 
 namespace regard {
 
+struct LanguageRules;
+
 // The sentences of `text`, in order, without the spaces between them. `language` is a code such
 // as "en"; one with no rules file gets the rules that hold for most languages.
 std::vector<Range> split_sentences(std::string_view text, std::string_view language);
+
+// The same, reading each of the ordered `literals` as one word.
+std::vector<Range> split_sentences(std::string_view text, const LanguageRules& rules,
+                                   std::span<const Range> literals);
 
 // Whether a sentence ends with `text`, given the text that comes `next` (empty if none does).
 bool ends_sentence(std::string_view text, std::string_view next, std::string_view language);

@@ -1,0 +1,56 @@
+// What text handling knows of a language: data/languages/CODE.txt on top of common.txt.
+// docs/text.md describes each section.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace regard {
+
+// One section of a rules file: entries of the form `key` or `key=value`.
+class RuleTable {
+ public:
+  struct Entry {
+    std::string key;
+    std::string value;
+  };
+
+  void add(Entry entry);
+
+  bool has(std::string_view key) const { return first_.contains(key); }
+  std::string_view value(std::string_view key) const;  // the first; empty if there is none
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+  std::map<std::string, std::size_t, std::less<>> first_;
+};
+
+struct LanguageRules {
+  // Safe to call from several threads. A language with no file gets common.txt alone.
+  static const LanguageRules& of(std::string_view code);
+
+  std::string code;
+  RuleTable style;
+  RuleTable titles;
+  RuleTable abbreviations;
+  RuleTable before_numbers;
+  RuleTable starters;
+  RuleTable conjunctions;
+  RuleTable minor_words;
+  RuleTable symbols;
+  RuleTable plain_letters;
+  RuleTable informal;
+  RuleTable number_words;
+  RuleTable measures;
+  RuleTable afternoon;
+  RuleTable missing_letters;
+  RuleTable respellings;
+  RuleTable elisions;
+  RuleTable names;
+  RuleTable glossary_headings;
+};
+
+}  // namespace regard

@@ -1,0 +1,71 @@
+// Characters and words of UTF-8 text. ASCII never reaches ICU.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+// Stands where a literal was, while the text around it is worked on.
+inline constexpr char32_t kMarkerCode = 0xFFFC;
+inline constexpr std::string_view kMarker = "\uFFFC";
+
+// One character and its bytes. Outside the text it is 0 and empty; a stray byte is U+FFFD.
+struct CodePoint {
+  char32_t code = 0;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  explicit operator bool() const { return begin != end; }
+  Range range() const { return {begin, end}; }
+  bool among(std::u32string_view codes) const { return codes.find(code) != codes.npos; }
+
+  bool letter() const;  // or an accent on one
+  bool digit() const { return code >= '0' && code <= '9'; }
+  bool alphanumeric() const { return digit() || letter(); }
+  bool upper() const;
+  bool lower() const;
+  bool space() const;
+  bool punctuation() const;
+  bool pictograph() const;  // an emoji, or a part of one
+};
+
+CodePoint code_point_at(std::string_view text, std::size_t position);
+CodePoint code_point_before(std::string_view text, std::size_t position);
+
+// Where the run of characters that pass `test`, going right or left from `position`, ends.
+std::size_t skip_forward(std::string_view text, std::size_t position, const auto& test) {
+  for (CodePoint c; (c = code_point_at(text, position)) && test(c);) position = c.end;
+  return position;
+}
+std::size_t skip_back(std::string_view text, std::size_t position, const auto& test) {
+  for (CodePoint c; (c = code_point_before(text, position)) && test(c);) position = c.begin;
+  return position;
+}
+bool any_code_point(std::string_view text, const auto& test) {
+  return skip_forward(text, 0, [&](CodePoint c) { return !test(c); }) < text.size();
+}
+
+std::size_t after_spaces(std::string_view text, std::size_t position);
+std::size_t before_spaces(std::string_view text, std::size_t position);
+Range without_spaces(std::string_view text, Range range);
+
+// The letters and digits that start, or end, at `position`.
+Range word_at(std::string_view text, std::size_t position);
+Range word_before(std::string_view text, std::size_t position);
+// Runs of letters and digits: "don't" is two.
+std::vector<Range> words_of(std::string_view text);
+// Where `word` occurs with no letter or digit of its own run on either side.
+std::vector<Range> whole_occurrences(std::string_view text, std::string_view word);
+
+bool only_ascii(std::string_view text);
+bool has_upper(std::string_view text);
+bool has_lower(std::string_view text);
+std::string lower_cased(std::string_view text);
+std::string upper_cased(std::string_view text);
+std::string capitalised(std::string_view text);  // the first character only
+
+}  // namespace regard
