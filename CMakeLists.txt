@@ -38,6 +38,11 @@ target_compile_definitions(regard_cli PRIVATE REGARD_VERSION="${PROJECT_VERSION}
 add_executable(regard src/cli/main.cpp)
 target_link_libraries(regard PRIVATE regard_cli)
 
+include(cmake/library.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
+
 if(REGARD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -13,6 +13,7 @@ Command regard_command() {
               attention_command(),
               explain_command(),
               align_command(),
+              models_command(),
           },
   };
 }

@@ -35,6 +35,9 @@ std::vector<Flag> ModelFlags::after(std::vector<Flag> flags) {
            .target = &options_.threads,
            .least = 1,
            .most = kMostThreads},
+          {"--glossary", "FILE",
+           "A CSV or TSV file of terms, each with its translation or kept as it is",
+           &options_.glossary, Suggest::files},
           {"--raw", "", "Hand each line to the model as it is, with no text handling",
            &options_.raw},
       });

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/completions.h"
 #include "cli/manual.h"
 #include "documents/output.h"
 
@@ -35,6 +36,7 @@ ExitStatus run_program(std::span<char* const> arguments, Terminal& terminal) {
   if (help) return print(help_text(call, common));
   if (version) return print(fmt::format("regard {}\n", REGARD_VERSION));
   if (generate == "man") return print(manual_page(program, common));
+  if (!generate.empty()) return print(completion_script(generate, program, common));
 
   if (!command.run) {
     Words names;

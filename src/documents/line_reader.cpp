@@ -25,6 +25,11 @@ std::vector<Line> LineReader::read(std::size_t most) {
                            lines_ + 1, kLongestLine >> 20);
       break;
     }
+    if (lines_ == 0 && (text.starts_with("%PDF-") || text.starts_with("{\\rtf"))) {
+      fault_ = fmt::format("regard does not read {} files; save it as plain text or as docx",
+                           text.front() == '%' ? "PDF" : "RTF");
+      break;
+    }
     if (whole || (ended_ && fault_.empty() && !text.empty())) {
       std::string_view end = whole ? "\n" : "";
       if (whole && text.ends_with('\r')) {

@@ -1,0 +1,12 @@
+# Read by find_package(regard). The library is static, so what it links must be found too.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(fmt)
+find_dependency(CURL)
+find_dependency(OpenSSL)
+find_dependency(ICU COMPONENTS uc)
+find_dependency(PkgConfig)
+foreach(regard_dependency sentencepiece re2 libzip)
+  pkg_check_modules(${regard_dependency} REQUIRED QUIET IMPORTED_TARGET ${regard_dependency})
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/regard-targets.cmake)

@@ -1,0 +1,42 @@
+// What --resume goes on from: the answers so far for one output, in a hidden file beside it.
+// Each is stored under a hash of its source and of the settings, so a stale one is never used.
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <optional>
+
+#include "base/files.h"
+#include "documents/answer.h"
+
+namespace regard {
+
+class Journal {
+ public:
+  // `settings` is everything but the source that a translation depends on.
+  Journal(const fs::path& output, std::string_view settings);
+
+  bool exists() const;
+  // Lets recall() answer from the run that was stopped.
+  void reopen();
+  // The next answer on file, as long as this run's sources are that run's, in the same order.
+  std::optional<Answer> recall(const Segment& source);
+
+  void add(const Segment& source, const Answer& answer);
+  // Appends what was added. The file is only made here, so a short batch never has one.
+  void save();
+  void remove();
+
+ private:
+  std::uint64_t key_of(const Segment& source) const;
+
+  fs::path output_;
+  fs::path path_;
+  std::uint64_t settings_;
+  std::ifstream earlier_;
+  FileDescriptor file_;
+  std::uint64_t valid_bytes_ = 0;
+  std::string unsaved_;
+};
+
+}  // namespace regard

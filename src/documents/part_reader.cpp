@@ -1,0 +1,118 @@
+#include "documents/part_reader.h"
+
+#include "base/error.h"
+
+namespace regard {
+namespace {
+
+// One segment for each line, blank or not.
+class LinesDocument final : public Document {
+ public:
+  explicit LinesDocument(std::vector<Line> lines) {
+    for (Line& line : lines) {
+      ends_.push_back(line.end);
+      segments_.push_back({.text = std::move(line.text), .line = static_cast<int>(ends_.size())});
+    }
+  }
+
+  const std::vector<Segment>& segments() const override { return segments_; }
+
+  std::string write(std::span<const Segment> translations) const override {
+    std::string text;
+    for (std::size_t i = 0; i < ends_.size(); ++i) (text += translations[i].text) += ends_[i];
+    return text;
+  }
+
+ private:
+  std::vector<Segment> segments_;
+  std::vector<std::string_view> ends_;
+};
+
+// No paragraph runs over a blank line. Failing that, a sentence's end is a safe place too.
+bool may_cut_after(std::string_view line, std::size_t size) {
+  constexpr std::size_t kPart = 256 << 10;
+  const std::size_t last = line.find_last_not_of(" \t");
+  if (last == std::string_view::npos) return size >= kPart;
+  return size >= (line[last] == '.' ? 2 * kPart : 4 * kPart);
+}
+
+}  // namespace
+
+PartReader::PartReader(const FormattedInput& origin, std::string encoding, Languages languages)
+    : origin_(origin), encoding_(std::move(encoding)), languages_(std::move(languages)) {
+  if (origin.format != Format::lines && origin.format != Format::text) return;
+  // Decoding is a thousand times faster than translating: find a bad byte now, not in an hour.
+  if (!origin.input.is_standard_input() && origin.input.size()) {
+    LineReader trial(origin.input, encoding_);
+    while (!trial.read(kMostLines).empty()) {
+    }
+  }
+  lines_.emplace(origin.input, encoding_);
+}
+
+std::optional<Part> PartReader::next() {
+  if (origin_.format == Format::lines) return next_lines();
+  if (origin_.format == Format::text) return next_paragraphs();
+  if (std::exchange(document_read_, true)) return std::nullopt;
+  return whole_document();
+}
+
+Part PartReader::part_from_line(std::size_t number, std::uint64_t bytes) const {
+  return {&origin_, nullptr, number - 1, bytes, number == 1 && lines_->saw_byte_order_mark()};
+}
+
+std::optional<Part> PartReader::next_lines() {
+  std::vector<Line> lines = lines_->read(kMostLines);
+  if (lines.empty()) return std::nullopt;
+  Part part = part_from_line(lines.front().number, 0);
+  for (const Line& line : lines) part.bytes += line.text.size() + line.end.size();
+  part.document = std::make_unique<LinesDocument>(std::move(lines));
+  return part;
+}
+
+std::optional<Part> PartReader::next_paragraphs() {
+  std::string text;
+  std::size_t first = 0;
+  // Line by line, so that the cuts do not depend on how the bytes arrive.
+  for (std::vector<Line> lines; !(lines = lines_->read(1)).empty();) {
+    const Line& line = lines.front();
+    if (first == 0) first = line.number;
+    (text += line.text) += line.end;
+    if (may_cut_after(line.text, text.size())) break;
+  }
+  if (first == 0) return std::nullopt;
+  Part part = part_from_line(first, text.size());
+  part.document = read_document(Format::text, std::move(text), languages_);
+  return part;
+}
+
+Part PartReader::whole_document() {
+  const Input& input = origin_.input;
+  const auto check_size = [&](std::uint64_t size) {
+    if (size <= kMaxDocumentBytes) return;
+    fail("{}: larger than the limit of {} MB for a document; split it", input.name(),
+         kMaxDocumentBytes >> 20);
+  };
+  check_size(input.size().value_or(0));
+  ByteReader reader(input);
+  std::string content;
+  for (std::string_view bytes; !(bytes = reader.read()).empty();) {
+    check_size(content.size() + bytes.size());
+    content += bytes;
+  }
+
+  Part part{&origin_, nullptr, 0, content.size()};
+  try {
+    if (origin_.format != Format::docx) {
+      TextDecoder decoder(encoding_);
+      decoder.decode(std::exchange(content, {}), true, content);
+      part.byte_order_mark = decoder.saw_byte_order_mark();
+    }
+    part.document = read_document(origin_.format, std::move(content), languages_);
+  } catch (const Error& error) {
+    fail("{}: {}", input.name(), error.what());
+  }
+  return part;
+}
+
+}  // namespace regard

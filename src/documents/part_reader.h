@@ -1,0 +1,46 @@
+// An input as a series of parts that are each a Document: lines and plain text in many, so that
+// memory stays flat, and every other format in one.
+#pragma once
+
+#include <memory>
+
+#include "documents/line_reader.h"
+#include "documents/plan.h"
+#include "formats/document.h"
+
+namespace regard {
+
+struct Part {
+  const FormattedInput* origin = nullptr;
+  std::unique_ptr<Document> document;
+  std::size_t lines_before = 0;  // a segment's line counts from here
+  std::uint64_t bytes = 0;
+  bool byte_order_mark = false;  // the input had one, and this is its first part
+
+  std::size_t line_of(const Segment& segment) const { return lines_before + segment.line; }
+};
+
+// Its errors start with the input's name.
+class PartReader {
+ public:
+  static constexpr std::size_t kMostLines = 2048;
+
+  PartReader(const FormattedInput& origin, std::string encoding, Languages languages);
+
+  // None at the end. From a pipe, a part of `lines` holds those that have arrived.
+  std::optional<Part> next();
+
+ private:
+  std::optional<Part> next_lines();
+  std::optional<Part> next_paragraphs();
+  Part whole_document();
+  Part part_from_line(std::size_t number, std::uint64_t bytes) const;
+
+  const FormattedInput& origin_;
+  std::string encoding_;
+  Languages languages_;
+  std::optional<LineReader> lines_;
+  bool document_read_ = false;
+};
+
+}  // namespace regard

@@ -1,0 +1,244 @@
+#include "documents/plan.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/encoding.h"
+#include "base/error.h"
+#include "documents/folder_walk.h"
+#include "documents/output.h"
+
+namespace regard {
+namespace {
+
+// The same under every name and link that a file has.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identity_of(const fs::path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileIdentity{status.st_dev, status.st_ino};
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_directory(path, absent);
+}
+
+bool has_path(const Input& input) { return !input.text && !input.is_standard_input(); }
+
+bool output_is_folder(const BatchOptions& options) {
+  const fs::path& output = options.output;
+  const auto folder = std::ranges::find_if(
+      options.inputs, [](const Input& input) { return has_path(input) && is_folder(input.path); });
+  const bool has_folder = folder != options.inputs.end();
+  if (is_standard_output(output) || (identity_of(output) && !is_folder(output))) {
+    if (has_folder) {
+      fail<UsageError>("{} is a folder, so -o must name a folder for its translation",
+                       folder->name());
+    }
+    return false;
+  }
+  return has_folder || is_folder(output) || !output.has_filename() ||
+         (options.inputs.size() > 1 && !output.has_extension());
+}
+
+class Planner {
+ public:
+  Planner(const BatchOptions& options, Reporter& reporter)
+      : options_(options), reporter_(reporter) {}
+
+  Plan for_one_output() {
+    Job job{{}, options_.output};
+    for (const Input& input : options_.inputs) {
+      check_not_overwritten(input, job.output);
+      if (const auto format = format_of_named(input)) job.inputs.push_back({input, *format});
+    }
+    const bool to_file = !is_standard_output(job.output);
+    for (const auto& [input, format] : job.inputs) check_fits_one_output(input, format, to_file);
+    if (to_file) check_writable(job.output);
+    // A file would lack a part, and might replace one that is whole.
+    if (!job.inputs.empty() && (plan_.complete || !to_file)) plan_.jobs.push_back(std::move(job));
+    return std::move(plan_);
+  }
+
+  Plan for_folder() {
+    plan_.folders.push_back(options_.output);
+    for (const Input& input : options_.inputs) {
+      if (!has_path(input)) {
+        fail<UsageError>("-o {} is a folder, but the text has no name; give -o a file",
+                         options_.output.string());
+      }
+      if (is_folder(input.path)) {
+        // Several folders each keep their name, as with cp -r.
+        add_folder(input.path, options_.inputs.size() == 1
+                                   ? options_.output
+                                   : options_.output / fs::canonical(input.path).filename());
+      } else if (const auto format = format_of_named(input)) {
+        add_file(input.path, format, options_.output / input.path.filename());
+      }
+    }
+    check_inputs_are_safe();
+    report_folder();
+    return std::move(plan_);
+  }
+
+ private:
+  void leave_out(std::string_view why) {
+    reporter_.error(why);
+    plan_.complete = false;
+  }
+
+  // JSON Lines answer line for line, so they do not join a text file's wrapped lines.
+  Format format_by_name(const fs::path& path) const {
+    const Format format = format_of(path).value_or(Format::lines);
+    return options_.jsonl && format == Format::text ? Format::lines : format;
+  }
+
+  std::optional<Format> format_of_named(const Input& input) {
+    if (!has_path(input)) return options_.format.value_or(Format::lines);
+    try {
+      if (::access(input.path.c_str(), R_OK) != 0) fail_on_file("read", input.path);
+      if (const auto kind = unread_kind_of(input.path); kind && !options_.format) {
+        fail("{}: regard does not read {} files; convert it to one of: {}", input.name(), *kind,
+             fmt::join(format_names(), ", "));
+      }
+    } catch (const Error& error) {
+      leave_out(error.what());
+      return std::nullopt;
+    }
+    return options_.format.value_or(format_by_name(input.path));
+  }
+
+  // None for a file that is to be copied.
+  std::optional<Format> format_in_folder(const fs::path& name) {
+    const bool included = std::ranges::any_of(options_.include, [&](const std::string& pattern) {
+      return matches_pattern(name, pattern);
+    });
+    const std::optional<Format> known = format_of(name);
+    if (options_.format && (options_.include.empty() ? known == Format::text : included)) {
+      return options_.format;
+    }
+    const auto unread = unread_kind_of(name);
+    if (!unread && (included || (known && known != Format::json))) return format_by_name(name);
+    ++copied_kinds_[unread.value_or(known ? "JSON" : "other")];
+    return std::nullopt;
+  }
+
+  void add_folder(const fs::path& folder, const fs::path& mirror) {
+    const FolderContents contents = walk_folder(folder, options_.output);
+    for (const std::string& fault : contents.faults) leave_out(fault);
+    for (const fs::path& name : contents.skipped) {
+      reporter_.note(fmt::format("skipped {}: a link to a folder, or not an ordinary file",
+                                 (folder / name).string()));
+    }
+    plan_.folders.push_back(mirror);
+    for (const fs::path& name : contents.folders) plan_.folders.push_back(mirror / name);
+    for (const fs::path& name : contents.files) {
+      add_file(folder / name, format_in_folder(name), mirror / name);
+    }
+  }
+
+  void add_file(const fs::path& path, std::optional<Format> format, fs::path output) {
+    if (format) check_has_room_for_alternatives(*format);
+    if (format && options_.jsonl) output += ".jsonl";
+    if (const auto [other, is_new] = origins_.emplace(output, path); !is_new) {
+      fail<UsageError>("{} and {} would both become {}; translate them separately",
+                       other->second.string(), path.string(), output.string());
+    }
+    if (const auto identity = identity_of(path)) inputs_.insert(*identity);
+    translatable_ += format ? 1 : 0;
+    if (!options_.force && identity_of(output)) {
+      kept_.push_back(output);
+    } else if (format) {
+      plan_.jobs.push_back({{{Input{path}, *format}}, output});
+    } else {
+      plan_.copies.push_back({path, output});
+    }
+  }
+
+  void check_inputs_are_safe() const {
+    for (const auto& [output, origin] : origins_) {
+      if (const auto identity = identity_of(output); identity && inputs_.contains(*identity)) {
+        fail<UsageError>("the output would overwrite the input {}; write to another folder",
+                         output.string());
+      }
+    }
+  }
+
+  void check_has_room_for_alternatives(Format format) const {
+    if (options_.alternatives && !options_.jsonl && format != Format::lines) {
+      fail<UsageError>(
+          "a {} document has no place for --alternatives; add --jsonl, or --format lines",
+          format_name(format));
+    }
+  }
+
+  void check_fits_one_output(const Input& input, Format format, bool to_file) const {
+    check_has_room_for_alternatives(format);
+    if (options_.jsonl || format == Format::lines || format == Format::text) return;
+    if (options_.inputs.size() > 1 && (to_file || format == Format::docx)) {
+      fail<UsageError>("{} cannot be joined with other files; give -o a folder, ending in /",
+                       input.name());
+    }
+    if (format == Format::docx && !to_file && ::isatty(STDOUT_FILENO) == 1) {
+      fail<UsageError>("a Word file cannot be shown here; add -o FILE.docx");
+    }
+  }
+
+  // Better to learn of it now than after a download and a long translation.
+  void check_writable(const fs::path& output) const {
+    if (identity_of(output) && !fs::is_regular_file(output)) return;  // opening a pipe would end it
+    const AtomicFile trial(output);
+  }
+
+  void report_folder() {
+    if (!plan_.copies.empty()) {
+      std::vector<std::string> counts;
+      for (const auto& [kind, count] : copied_kinds_)
+        counts.push_back(fmt::format("{} {}", count, kind));
+      reporter_.note(fmt::format(
+          "copying files of kinds that are not translated: {}{}", fmt::join(counts, ", "),
+          copied_kinds_.contains("JSON") ? "; --include '*.json' translates JSON"
+          : translatable_ == 0           ? "; --include PATTERN translates more files"
+                                         : ""));
+    }
+    if (kept_.empty()) return;
+    const std::string kept =
+        fmt::format("kept the existing {}{}", kept_.front().string(),
+                    kept_.size() > 1 ? fmt::format(" and {} more", kept_.size() - 1) : "");
+    if (options_.resume) {
+      reporter_.note(kept);
+    } else {
+      leave_out(kept +
+                "; --force replaces files in the output folder, --resume accepts them as done");
+    }
+  }
+
+  const BatchOptions& options_;
+  Reporter& reporter_;
+  Plan plan_;
+  std::map<fs::path, fs::path> origins_;  // by output
+  std::set<FileIdentity> inputs_;
+  std::vector<fs::path> kept_;
+  std::map<std::string_view, int> copied_kinds_;
+  int translatable_ = 0;
+};
+
+}  // namespace
+
+Plan make_plan(const BatchOptions& options, Reporter& reporter) {
+  const TextDecoder checks_the_name(options.encoding);
+  if (options.resume && is_standard_output(options.output)) {
+    fail<UsageError>("--resume needs the -o of the run that was stopped");
+  }
+  Planner planner(options, reporter);
+  return output_is_folder(options) ? planner.for_folder() : planner.for_one_output();
+}
+
+}  // namespace regard
