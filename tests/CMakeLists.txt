@@ -12,3 +12,7 @@ foreach(name base kernels model decode store text align prepare translate format
     add_test(NAME ${name} COMMAND ${name}_test)
   endif()
 endforeach()
+
+add_executable(splice tools/splice.cpp)
+target_include_directories(splice PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(splice PRIVATE regard_formats)

@@ -1,27 +1,53 @@
-// Small questions about characters that every format asks.
+// Small questions about characters and lines that every format asks.
 #pragma once
 
-#include <algorithm>
-#include <cctype>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "base/range.h"
 
 namespace regard {
 
-inline std::string ascii_lower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
+constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::string_view kBlanks = " \t";
+constexpr std::string_view kWhiteSpace = " \t\r\n";
+constexpr std::string_view kDigits = "0123456789";
 
-// Whether `word` is in a list of words that single spaces separate.
-inline bool is_listed(std::string_view word, std::string_view list) {
-  for (std::size_t begin = 0; begin < list.size();) {
-    const std::size_t end = std::min(list.find(' ', begin), list.size());
-    if (list.substr(begin, end - begin) == word) return true;
-    begin = end + 1;
-  }
-  return false;
+inline bool is_one_of(char c, std::string_view set) { return set.find(c) != kNowhere; }
+inline bool is_white(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+inline bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_ascii_upper(char c) { return c >= 'A' && c <= 'Z'; }
+inline bool is_ascii_letter(char c) { return is_ascii_upper(c) || (c >= 'a' && c <= 'z'); }
+inline bool is_ascii_alnum(char c) { return is_ascii_letter(c) || is_ascii_digit(c); }
+
+// The byte at `position`, or 0 outside the text.
+inline char byte_at(std::string_view text, std::size_t position) {
+  return position < text.size() ? text[position] : '\0';
 }
+// The first position from `position` on whose byte is not in (or is in) `set`, else the end.
+std::size_t skip_over(std::string_view text, std::size_t position, std::string_view set);
+std::size_t skip_until(std::string_view text, std::size_t position, std::string_view set);
+Range without_white_edges(std::string_view text, Range range);
+
+std::string ascii_lower(std::string_view text);
+// Whether `word` is in a list of words that single spaces separate.
+bool is_listed(std::string_view word, std::string_view list);
+// "pt" for "pt-BR".
+std::string primary_language(std::string_view code);
+
+bool has_letter(std::string_view text);
+bool ends_with_letter(std::string_view text);
+// Whether the first letter or digit is a small letter.
+bool starts_in_lower_case(std::string_view text);
+// Whether the text ends with a full stop or the like, before any closing quotes and brackets.
+bool ends_with_stop(std::string_view text);
+std::size_t count_characters(std::string_view text);
+void append_character(std::string& text, char32_t character);
+
+// Each line without its end, which is LF, CRLF or CR.
+std::vector<Range> find_lines(std::string_view text);
+// The text's first line end, or LF.
+std::string_view line_end_of(std::string_view text);
 
 }  // namespace regard

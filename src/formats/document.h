@@ -36,6 +36,9 @@ struct Languages {
 // A document is held in memory, so a larger one is refused.
 constexpr std::size_t kMaxDocumentBytes = std::size_t{256} << 20;
 
+// Of elements, Markdown blocks, JSON values and ICU messages.
+constexpr std::size_t kMaxNesting = 512;
+
 // `content` is UTF-8 with no byte order mark; for docx, the file's bytes. `lines` is streamed, and
 // is no Document. A fault is an Error whose message starts with its position, as in "line 3: ".
 std::unique_ptr<Document> read_document(Format format, std::string content,

@@ -1,0 +1,148 @@
+"""What independent readers find in a document, apart from its words.
+
+`structure(format, data)` must be the same for a file and its translation. Inline markup may move
+within its block, so it is compared in sorted order.
+"""
+
+import io
+import json
+import re
+import subprocess
+import zipfile
+from collections.abc import Callable, Iterator
+from typing import Any
+from xml.etree import ElementTree
+
+import docx
+import html5lib
+import polib
+import pysubs2
+import yaml
+from markdown_it import MarkdownIt
+
+TEXT_ATTRIBUTES = {"title", "alt", "placeholder", "aria-label", "content", "label", "value", "lang"}
+INLINE = {
+    *("a", "abbr", "b", "br", "button", "cite", "code", "del", "em", "font", "i", "img", "input"),
+    *("kbd", "label", "q", "s", "small", "span", "strong", "sub", "sup", "time", "u"),
+}
+VERBATIM = {"code", "pre", "script", "style", "kbd"}
+WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+
+def describe(element: ElementTree.Element) -> str:
+    attributes = {k: "" if k in TEXT_ATTRIBUTES else v for k, v in element.attrib.items()}
+    is_verbatim = element.tag in VERBATIM or element.get("translate") == "no"
+    text = "".join(element.itertext()) if is_verbatim else ""
+    name = "s" if element.tag == "del" else element.tag  # readers differ on which ~~ is
+    return f"{name} {sorted(attributes.items())} {text!r}"
+
+
+def outline(element: ElementTree.Element) -> list[Any]:
+    """Blocks in order, then the inline elements in any order."""
+    blocks: list[Any] = []
+    inlines: list[str] = []
+
+    def visit(parent: ElementTree.Element) -> None:
+        for child in parent:
+            if not isinstance(child.tag, str):
+                inlines.append(f"comment {child.text}")
+            elif child.tag in INLINE:
+                inlines.append(describe(child))
+                visit(child)
+            else:
+                blocks.append(outline(child))
+
+    visit(element)
+    return [describe(element), blocks, sorted(inlines)]
+
+
+def html_structure(data: bytes) -> Any:
+    return outline(html5lib.parse(data.decode("utf-8-sig"), namespaceHTMLElements=False))
+
+
+def markdown_structure(data: bytes) -> Any:
+    text = data.decode("utf-8-sig")
+    fields = None
+    if front := re.match(r"---\r?\n(\w+:.*?\n)(---|\.\.\.)\r?\n", text, re.S):
+        fields = yaml.safe_load(front[1])
+        fields |= {key: type(fields[key]) for key in ("title", "description") if key in fields}
+        text = text[front.end() :]
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    return fields, html_structure(page.encode())
+
+
+def subtitle_structure(data: bytes) -> Any:
+    cues = pysubs2.SSAFile.from_string(
+        data.decode("utf-8-sig").replace("\r\n", "\n"), keep_html_tags=True
+    )
+    speakers = [re.findall(r"<v[ .][^>]*>", cue.text) for cue in cues]
+    tags = set(re.findall(r"</?[a-z][^<>]*>", " ".join(cue.text for cue in cues)))
+    return [(cue.start, cue.end, bool(cue.text)) for cue in cues], speakers, tags
+
+
+def po_structure(data: bytes) -> Any:
+    return [
+        (e.msgctxt, e.msgid, e.msgid_plural, e.occurrences, e.comment, set(e.flags) - {"fuzzy"})
+        for e in polib.pofile(data.decode("utf-8-sig"))
+    ]
+
+
+def msgfmt_faults(data: bytes) -> str:
+    """Fuzzy entries are checked too, since every new translation is one."""
+    command = ["msgfmt", "--check", "--use-fuzzy", "-o", "-", "-"]
+    run = subprocess.run(command, input=data, capture_output=True, check=False)
+    return run.stderr.decode() if run.returncode else ""
+
+
+def json_structure(data: bytes) -> Any:
+    def shape(value: Any) -> Any:
+        if isinstance(value, str):
+            return set(re.findall(r"\{\{?\w+\}\}?|\{\w+, \w+,|</?\w+>", value)), value.count("|")
+        return [shape(item) for item in value] if isinstance(value, list) else value
+
+    def members(pairs: list[tuple[str, Any]]) -> tuple[Any, ...]:
+        return tuple((key, shape(value)) for key, value in pairs)
+
+    return shape(json.loads(data, object_pairs_hook=members, parse_float=str))
+
+
+def word_paragraphs(xml: bytes) -> Iterator[Any]:
+    """Each paragraph's properties, and whatever it holds besides runs of text."""
+    run_parts = {WORD + name for name in ("r", "t", "rPr", "noBreakHyphen")}
+    for paragraph in ElementTree.fromstring(xml).iter(WORD + "p"):
+        properties = {part for run in paragraph.iter(WORD + "rPr") for part in run.iter()}
+        yield sorted(
+            f"{part.tag} {sorted(part.attrib.items())}"
+            for part in paragraph.iter()
+            if part.tag not in run_parts and part not in properties
+        )
+
+
+def docx_structure(data: bytes) -> Any:
+    document = docx.Document(io.BytesIO(data))
+    paragraphs = [(p.style and p.style.name, bool(p.text.strip())) for p in document.paragraphs]
+    tables = [[len(row.cells) for row in table.rows] for table in document.tables]
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    text_part = re.compile(r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml")
+    contents = {
+        name: list(word_paragraphs(part)) if text_part.fullmatch(name) else part
+        for name, part in parts.items()
+    }
+    return paragraphs, tables, contents
+
+
+READERS: dict[str, Callable[[bytes], Any]] = {
+    "text": lambda data: re.findall(rb"(?m)^[ \t]*(?=\S)|\r?\n", data),
+    "markdown": markdown_structure,
+    "html": html_structure,
+    "srt": subtitle_structure,
+    "vtt": subtitle_structure,
+    "po": po_structure,
+    "json": json_structure,
+    "docx": docx_structure,
+}
+
+
+def structure(format_name: str, data: bytes) -> Any:
+    return READERS[format_name](data)

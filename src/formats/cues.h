@@ -1,0 +1,19 @@
+// The timing and layout of SubRip and WebVTT files.
+#pragma once
+
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+struct Cue {
+  double start;  // in seconds
+  double end;
+  std::vector<Range> lines{};  // of text, none of them blank
+};
+
+std::vector<Cue> find_srt_cues(std::string_view file);
+std::vector<Cue> find_vtt_cues(std::string_view file);
+
+}  // namespace regard

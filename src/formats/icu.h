@@ -1,0 +1,44 @@
+// The plural and select arguments of ICU MessageFormat: {count, plural, one {...} other {...}}.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/range.h"
+
+namespace regard {
+
+struct Selector {
+  Range bytes;
+  bool is_plural;               // then # stands for its number
+  std::vector<Range> branches;  // without their braces
+};
+
+class IcuText {
+ public:
+  // `from_selector`: the text was taken out of one.
+  IcuText(std::string_view text, bool from_selector);
+
+  // Only then do apostrophes quote: many catalogues have {name} without being ICU.
+  bool has_selector() const { return has_selector_; }
+  // The end of the 'quoted syntax' that starts at `position`, if any.
+  std::optional<std::size_t> skip_quoted(std::size_t position) const;
+  // The end of the braces that open at `position`; just past it if they never close.
+  std::size_t skip_braces(std::size_t position) const { return ends_[position]; }
+  std::optional<Selector> selector_at(std::size_t position) const;
+
+ private:
+  std::string_view text_;
+  bool has_selector_;
+  std::vector<std::size_t> ends_;
+};
+
+// A sentence is translated once for each branch. This takes off the start and end that they all
+// share, to stand outside the selector as `before` and `after` did, and returns those two.
+std::pair<std::string, std::string> take_shared_ends(std::span<std::string> sentences,
+                                                     std::string_view before,
+                                                     std::string_view after);
+
+}  // namespace regard

@@ -1,0 +1,104 @@
+// Translators that need no model, for testing the formats.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/document.h"
+
+namespace regard::fake {
+
+// Writes what is syntax in some format, among the source's own words, and shuffles the spans and
+// atoms. It always has a letter.
+class Hostile {
+ public:
+  explicit Hostile(unsigned seed) : random_(seed) {}
+
+  Segment operator()(const Segment& source) {
+    source_ = &source;
+    result_ = {"", source.spans, source.atoms, source.line};
+    // Children of the root come last. Atoms follow the spans in this numbering.
+    const std::size_t spans = source.spans.size();
+    children_.assign(spans + 1, {});
+    std::vector<std::size_t> open{spans};
+    for (std::size_t i = 0; i < spans; ++i) {
+      while (open.size() > 1 && !source.spans[open.back()].contains(source.spans[i]))
+        open.pop_back();
+      children_[open.back()].push_back(i);
+      if (!source.spans[i].empty()) open.push_back(i);
+    }
+    for (std::size_t i = 0; i < source.atoms.size(); ++i) {
+      const std::size_t parent = pick(spans + 1);
+      children_[parent == spans || source.spans[parent].empty() ? spans : parent].push_back(spans +
+                                                                                            i);
+    }
+    write_inside(spans);
+    return result_;
+  }
+
+ private:
+  std::size_t pick(std::size_t count) { return random_() % count; }
+
+  void write_words() {
+    static constexpr auto kSyntax = std::to_array<std::string_view>(
+        {"*",        "**",   "_",    "__",     "`",     "```",
+         "~~",       "[",    "]",    "](x)",   "![",    "[a]:",
+         "<",        ">",    "<b>",  "</p>",   "<!--",  "-->",
+         "<script>", "&",    "&lt;", "&#65;",  "\\",    "\\n",
+         "\"",       "'",    "''",   "#",      "-",     "+",
+         "1.",       "===",  "---",  "|",      "$",     "{",
+         "}",        "{x}",  "%",    "%s",     ":",     "!",
+         "(",        ")",    "\n",   "\n\n",   "\r",    "\t",
+         "    ",     "é",    "«",    "\u00A0", "l'",    "]]>",
+         "{\\an8}",  "\x01", "7",    "NOTE",   "msgid", "00:00:01,000 --> 00:00:02,000"});
+    const std::string_view text = source_->text;
+    for (std::size_t count = pick(5); count > 0; --count) {
+      if (pick(2) == 0) {
+        result_.text += kSyntax[pick(kSyntax.size())];
+      } else {
+        const std::size_t begin = text.rfind(' ', pick(text.size())) + 1;
+        result_.text += text.substr(begin, text.find(' ', begin) - begin);
+      }
+      if (pick(3) > 0) result_.text += ' ';
+    }
+  }
+
+  void write_inside(std::size_t parent) {
+    const std::size_t spans = source_->spans.size();
+    std::ranges::shuffle(children_[parent], random_);
+    write_words();
+    if (parent == spans || pick(8) > 0) result_.text += pick(2) == 0 ? "mot " : "mot";
+    for (const std::size_t child : children_[parent]) {
+      const std::size_t begin = result_.text.size();
+      if (child >= spans) {
+        result_.text += source_->atoms[child - spans].of(source_->text);
+      } else if (!source_->spans[child].empty()) {
+        write_inside(child);
+      }
+      (child >= spans ? result_.atoms[child - spans] : result_.spans[child]) = {
+          begin, result_.text.size()};
+      write_words();
+    }
+  }
+
+  std::mt19937 random_;
+  const Segment* source_ = nullptr;
+  Segment result_;
+  std::vector<std::vector<std::size_t>> children_;
+};
+
+template <class Translate>
+std::string spliced(Format format, std::string content, Translate translate,
+                    const Languages& languages = {"en", "fr"}) {
+  const auto document = read_document(format, std::move(content), languages);
+  std::vector<Segment> translations;
+  for (const Segment& segment : document->segments()) translations.push_back(translate(segment));
+  return document->write(translations);
+}
+
+}  // namespace regard::fake
