@@ -19,6 +19,10 @@ include(cmake/sanitizers.cmake)
 # A module may include the modules it USES, and whatever those use.
 regard_module(base LINKS fmt::fmt Threads::Threads ICU::uc)
 regard_module(kernels USES base)
+# A compiler that fused some products and not others would make a row depend on its batch.
+target_compile_options(regard_kernels PRIVATE -ffp-contract=off -fno-math-errno)
+file(GLOB kernel_sets src/kernels/sets/*.cpp)
+set_source_files_properties(${kernel_sets} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 regard_module(model USES kernels LINKS Eigen3::Eigen nlohmann_json::nlohmann_json)
 regard_module(decode USES model)
 regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto

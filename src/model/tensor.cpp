@@ -30,4 +30,10 @@ void Tensor::read(std::size_t first, std::size_t count, float* out) const {
   if (type == NumberType::bf16) widen<Eigen::bfloat16>(bytes.data() + 2 * first, count, out);
 }
 
+std::vector<float> Tensor::floats() const {
+  std::vector<float> all(size());
+  read(0, all.size(), all.data());
+  return all;
+}
+
 }  // namespace regard

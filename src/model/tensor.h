@@ -26,6 +26,7 @@ struct Tensor {
   std::size_t size() const { return bytes.size() / width_of(type); }
   // Widens `count` numbers from position `first` into `out`.
   void read(std::size_t first, std::size_t count, float* out) const;
+  std::vector<float> floats() const;
 };
 
 using Tensors = std::map<std::string, Tensor, std::less<>>;

@@ -1,0 +1,43 @@
+// The decoder writes the target: each token looks at the tokens before it, then at the source.
+#pragma once
+
+#include "model/attention.h"
+#include "model/layers.h"
+
+namespace regard {
+
+// The key-value cache of one sentence: a KeyValues for each decoder layer.
+struct SentenceCache {
+  std::vector<std::unique_ptr<KeyValues>> source;  // made once, from the encoder's output
+  std::vector<std::unique_ptr<KeyValues>> target;  // grows by a row for each token fed
+  std::span<const int> source_rows;
+  int target_rows = 0;
+  AttentionObserver* observer = nullptr;
+};
+
+class Decoder {
+ public:
+  Decoder(Weights& weights, const Config& config);
+
+  // In both, each row has a query and belongs to a sentence; the decoder sets the query's memory.
+  void remember_source(const Matrix& encoded, std::span<SentenceCache* const> sentences,
+                       std::vector<Query> queries) const;
+  // Returns [tokens, width].
+  Matrix operator()(std::span<const int> tokens, std::span<SentenceCache* const> sentences,
+                    std::vector<Query> queries) const;
+
+ private:
+  struct Layer {
+    Residual around_self_attention;
+    MultiHeadAttention self_attention;
+    Residual around_cross_attention;
+    MultiHeadAttention cross_attention;
+    Residual around_feed_forward;
+    FeedForward feed_forward;
+  };
+
+  StackEnds ends_;
+  std::vector<Layer> layers_;
+};
+
+}  // namespace regard

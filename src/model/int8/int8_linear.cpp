@@ -1,0 +1,134 @@
+#include "model/int8/int8_linear.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/threads.h"
+#include "model/eigen.h"
+
+namespace regard {
+namespace {
+
+// A blob is this, then equaliser [inputs], scales, sums and biases [outputs], then the values.
+struct alignas(64) LinearHeader {
+  std::int32_t inputs;
+  std::int32_t outputs;
+  Storage storage;
+
+  int padded_inputs() const { return round_up(inputs, kBlock); }
+  int padded_outputs() const { return round_up(outputs, kBlock); }
+  std::size_t values_offset() const { return sizeof *this + 4 * (padded_inputs() + 3 * padded_outputs()); }
+  std::size_t blob_size() const {
+    return values_offset() + static_cast<std::size_t>(padded_inputs()) * padded_outputs();
+  }
+};
+
+// An input with large weights gets a large share of the byte's range, and its weights a smaller.
+Eigen::RowVectorXf equaliser_for(const LinearNumbers& numbers, Storage storage, int parts) {
+  const int part_size = numbers.outputs / parts;
+  Eigen::RowVectorXf total = Eigen::RowVectorXf::Zero(numbers.inputs);
+  for (int part = 0; part < parts; ++part) {
+    Eigen::RowVectorXf squares = Eigen::RowVectorXf::Constant(numbers.inputs, 1e-30F);
+    for (int o = part * part_size; o < (part + 1) * part_size; ++o) {
+      squares += weights_of(numbers).row(o).cwiseAbs2();
+    }
+    total += squares / squares.mean();
+  }
+  const Eigen::RowVectorXf norms = total.cwiseMax(1e-8F).cwiseSqrt();
+  return storage == Storage::rows ? norms.cwiseSqrt() : norms;
+}
+
+// Into how many pieces work of this many multiply-adds is worth splitting.
+int pieces_for(std::size_t work, int most) {
+  constexpr std::size_t kLeastWork = 1 << 16;
+  return std::clamp<int>(std::min<std::size_t>(work / kLeastWork, most), 1, parallel_width());
+}
+
+}  // namespace
+
+Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts) {
+  const LinearHeader header{numbers.inputs, numbers.outputs, storage};
+  const std::size_t inputs = header.padded_inputs();
+  const std::size_t outputs = header.padded_outputs();
+  char* data = nullptr;
+  Blob blob = Blob::allocate(header.blob_size(), data);
+  std::memcpy(data, &header, offsetof(LinearHeader, storage) + sizeof storage);
+  auto* const equaliser = reinterpret_cast<float*>(data + sizeof header);
+  float* const scales = equaliser + inputs;
+  float* const sums = scales + outputs;
+  auto* const values = reinterpret_cast<std::int8_t*>(data + header.values_offset());
+
+  const Eigen::RowVectorXf factors = equaliser_for(numbers, storage, parts);
+  std::copy(factors.begin(), factors.end(), equaliser);
+  std::copy(numbers.bias.begin(), numbers.bias.end(), sums + outputs);
+  parallel_for(outputs / kBlock, [&](int block) {
+    Eigen::RowVectorXf row(inputs);
+    Eigen::RowVectorXi bytes(inputs);
+    for (int o = block * kBlock; o < std::min((block + 1) * kBlock, numbers.outputs); ++o) {
+      row.setZero();
+      row.head(numbers.inputs) = weights_of(numbers).row(o).cwiseQuotient(factors);
+      if (storage == Storage::panels) kernels().rotate(row.data(), static_cast<int>(inputs));
+      scales[o] = std::max(row.cwiseAbs().maxCoeff() / 127, 1e-20F);
+      bytes = (row / scales[o]).array().rint().cast<int>();
+      sums[o] = static_cast<float>(bytes.sum());
+      std::int8_t* const panel = values + o / kPanel * kPanel * inputs + o % kPanel * 4;
+      for (std::size_t i = 0; i < inputs; ++i) {
+        (storage == Storage::rows ? values[i * outputs + o] : panel[i / 4 * 4 * kPanel + i % 4]) =
+            static_cast<std::int8_t>(bytes[i]);
+      }
+    }
+  });
+  return blob;
+}
+
+Int8Linear::Int8Linear(Blob blob, int inputs, int outputs) : blob_(std::move(blob)) {
+  const auto* header = blob_.as<LinearHeader>();
+  if (blob_.bytes.size() < sizeof *header || header->inputs != inputs || header->outputs <= 0 ||
+      (outputs != 0 && header->outputs != outputs) || header->blob_size() != blob_.bytes.size()) {
+    fail<StalePack>("a packed matrix has the wrong shape");
+  }
+  storage_ = header->storage;
+  outputs_ = header->outputs;
+  equaliser_ = reinterpret_cast<const float*>(header + 1);
+  matrix_.inputs = header->padded_inputs();
+  matrix_.outputs = header->padded_outputs();
+  matrix_.scales = equaliser_ + matrix_.inputs;
+  matrix_.sums = matrix_.scales + matrix_.outputs;
+  matrix_.biases = matrix_.sums + matrix_.outputs;
+  matrix_.values = blob_.as<std::int8_t>() + header->values_offset();
+}
+
+Matrix Int8Linear::operator()(const Matrix& x) const {
+  const KernelSet& kernel = kernels();
+  const int rows = x.rows();
+  const int last = round_up(outputs_, kPanel);
+  Matrix bytes(rows, matrix_.inputs / sizeof(float));
+  std::vector<QuantisedRow> quantised(rows);
+  Matrix y(rows, outputs_);
+
+  const int row_pieces = pieces_for(static_cast<std::size_t>(rows) * matrix_.inputs * 16, rows);
+  parallel_for(row_pieces, [&](int piece) {
+    const int first = piece * rows / row_pieces;
+    const int end = (piece + 1) * rows / row_pieces;
+    Matrix scratch(1, matrix_.inputs);
+    for (int r = first; r < end; ++r) {
+      quantised[r].values = reinterpret_cast<std::uint8_t*>(bytes[r]);
+      kernel.quantise(x[r], x.columns(), equaliser_, storage_ == Storage::panels, scratch[0], quantised[r]);
+    }
+    if (storage_ == Storage::rows) {
+      kernel.multiply_sparse(quantised.data() + first, end - first, matrix_, last, y[first], y.stride());
+    }
+  });
+  if (storage_ == Storage::rows) return y;
+
+  // Threads share out the outputs, so that each reads only its own part of the weights.
+  const int blocks = matrix_.outputs / kBlock;
+  const int pieces = pieces_for(static_cast<std::size_t>(rows) * matrix_.inputs * last, blocks);
+  parallel_for(pieces, [&](int piece) {
+    kernel.multiply(quantised.data(), rows, matrix_, piece * blocks / pieces * kBlock,
+                    std::min(last, (piece + 1) * blocks / pieces * kBlock), y[0], y.stride());
+  });
+  return y;
+}
+
+}  // namespace regard

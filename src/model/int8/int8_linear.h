@@ -1,0 +1,35 @@
+// A linear layer on bytes. Three steps keep it close to fp32 (docs/performance.md):
+// each input is scaled by the size of its weights, the inputs are rotated to spread outliers, and
+// every row of inputs and of weights gets its own scale.
+#pragma once
+
+#include "model/int8/blobs.h"
+#include "model/lookup.h"
+
+namespace regard {
+
+enum class Storage : std::int32_t {
+  panels,  // for the dense product
+  rows,    // for the sparse one, after a ReLU; not rotated, which would lose the zeros
+};
+
+// `parts` is the number of matrices that are stacked in `numbers`.
+Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts = 1);
+
+class Int8Linear : public Linear {
+ public:
+  // An `outputs` of 0 accepts any number.
+  Int8Linear(Blob blob, int inputs, int outputs);
+
+  Matrix operator()(const Matrix& x) const override;
+  int outputs() const { return outputs_; }
+
+ private:
+  Blob blob_;
+  Storage storage_;
+  int outputs_;
+  const float* equaliser_;
+  QuantisedMatrix matrix_{};
+};
+
+}  // namespace regard

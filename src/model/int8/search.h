@@ -1,0 +1,54 @@
+// Beam search for one sentence. Greedy decoding is a beam of one, and forced decoding is a beam of
+// one that is told each token.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/transformer.h"
+
+namespace regard {
+
+struct SearchRequest {
+  std::vector<int> source;  // with its end mark
+  int beam = 1;
+  std::optional<std::vector<int>> forced{};  // the output, without an end mark
+  AttentionObserver* observer = nullptr;
+};
+
+struct Hypothesis {
+  std::vector<int> tokens;               // the decoder's inputs: the start token, then the output
+  std::vector<float> log_probabilities;  // of each output token, then of the end mark if reached
+  std::vector<int> steps;                // AttentionEvent::step of each token that was fed
+  float score = 0;                       // the sum of log_probabilities
+  bool cut = false;                      // it reached the length limit
+};
+
+class Search {
+ public:
+  Search(const SearchRequest& request, Sequence start, const Config& config);
+
+  // Appends what each live beam feeds the model next, and what it asks.
+  void prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<Ask>& asks);
+  // Takes the model's answers, one for each live beam.
+  void advance(std::span<const std::vector<Candidate>> answers);
+
+  std::size_t live_beams() const { return beams_.size(); }
+  // Once no beam is live: at most `beam` hypotheses, by falling mean log-probability.
+  std::vector<Hypothesis> results();
+
+ private:
+  struct Beam {
+    Sequence sequence;
+    Hypothesis hypothesis;
+  };
+
+  const SearchRequest* request_;
+  int end_token_;
+  int max_tokens_;
+  int length_ = 0;
+  std::vector<Beam> beams_;
+  std::vector<Hypothesis> finished_;
+};
+
+}  // namespace regard

@@ -1,0 +1,76 @@
+// The parts around attention, which the encoder and the decoder share.
+#pragma once
+
+#include <optional>
+
+#include "model/config.h"
+#include "model/positions.h"
+#include "model/query.h"
+
+namespace regard {
+
+class Norm {
+ public:
+  Norm(Weights& weights, const Config& config, const std::string& name);
+  Matrix operator()(const Matrix& x) const;
+
+ private:
+  std::vector<float> gain_;
+  std::vector<float> bias_;  // empty in an RMS norm
+  float epsilon_;
+};
+
+// A residual connection and its norm, around one sublayer.
+class Residual {
+ public:
+  Residual(Weights& weights, const Config& config, const std::string& norm_name)
+      : norm_(weights, config, norm_name), norm_first_(config.norm_first) {}
+
+  template <class Sublayer>
+  void operator()(Matrix& x, const Sublayer& sublayer) const {
+    if (norm_first_) {
+      x += sublayer(norm_(x));  // T5
+    } else {
+      x = norm_(x += sublayer(x));  // the original Transformer
+    }
+  }
+
+ private:
+  Norm norm_;
+  bool norm_first_;
+};
+
+// FFN(x) = activation(x W_1 + b_1) W_2 + b_2, for each token alone.
+class FeedForward {
+ public:
+  FeedForward(Weights& weights, const Config& config, const StackConfig& stack,
+              const std::string& prefix);
+  Matrix operator()(const Matrix& x) const;
+
+ private:
+  Activation activation_;
+  std::unique_ptr<Linear> expand_;
+  std::unique_ptr<Linear> gated_;  // FLAN-T5 multiplies the activation by a second projection
+  std::unique_ptr<Linear> contract_;
+};
+
+// What comes before and after a stack's layers.
+class StackEnds {
+ public:
+  StackEnds(Weights& weights, const Config& config, const StackConfig& stack, bool both_ways);
+
+  // [tokens, width]; the queries give each token's position.
+  Matrix embed(std::span<const int> tokens, std::span<const Query> queries) const;
+  Matrix finish(Matrix x) const { return final_norm_ ? (*final_norm_)(x) : std::move(x); }
+  const PositionBias* position_bias() const { return position_bias_.get(); }
+
+ private:
+  int width_;
+  float scale_;
+  Tensor embedding_;
+  std::vector<float> sinusoids_;                 // either these,
+  std::unique_ptr<PositionBias> position_bias_;  // or this
+  std::optional<Norm> final_norm_;
+};
+
+}  // namespace regard

@@ -1,0 +1,55 @@
+#include "model/matrix.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "base/aligned.h"
+
+namespace regard {
+namespace {
+
+// By size class: 2^class floats. The last one returned is the next one lent, still in the cache.
+thread_local std::array<std::vector<AlignedArray<float>>, 64> spare_buffers;
+
+}  // namespace
+
+int Matrix::size_class() const { return std::bit_width(rows_ * stride() + kPanel - 1); }
+
+Matrix::Matrix(int rows, int columns) : rows_(rows), columns_(columns) {
+  auto& spares = spare_buffers[size_class()];
+  if (spares.empty()) spares.push_back(allocate_aligned<float>(std::size_t{1} << size_class()));
+  data_ = spares.back().release();
+  spares.pop_back();
+}
+
+Matrix::~Matrix() {
+  if (data_ != nullptr) spare_buffers[size_class()].emplace_back(data_);
+}
+
+Matrix Matrix::slice(int first_row, int count) const {
+  Matrix part(count, columns_);
+  std::copy_n((*this)[first_row], count * stride(), part.data_);
+  return part;
+}
+
+Matrix& Matrix::operator+=(const Matrix& other) {
+  for (int r = 0; r < rows_; ++r) kernels().add((*this)[r], other[r], columns_);
+  return *this;
+}
+
+Matrix& Matrix::operator*=(float factor) {
+  if (factor == 1) return *this;
+  for (int r = 0; r < rows_; ++r) {
+    std::for_each_n((*this)[r], columns_, [factor](float& value) { value *= factor; });
+  }
+  return *this;
+}
+
+Matrix softmax(Matrix x) {
+  kernels().softmax(x[0], x.rows(), x.columns(), x.stride());
+  return x;
+}
+
+}  // namespace regard

@@ -1,0 +1,33 @@
+// Attention by itself is blind to word order. These are the two families' ways of telling it.
+#pragma once
+
+#include <vector>
+
+#include "model/config.h"
+#include "model/weights.h"
+
+namespace regard {
+
+// The original Transformer adds a wave pattern to each embedding:
+//   sin(position / 10000^(2i / width)) in its first half, and the cosines in its second.
+// Returns [positions, width].
+std::vector<float> sinusoids(int positions, int width);
+
+// T5 adds to each score a learnt number for the head and the distance from query to key. Near
+// distances have a number each; far ones share buckets that widen logarithmically.
+class PositionBias {
+ public:
+  PositionBias(Weights& weights, const Config& config, const std::string& name, bool both_ways);
+
+  // The bias of each key, from the first on, for a query at `position`.
+  const float* seen_from(int position, int head) const {
+    return by_distance_.data() + (2 * head + 1) * reach_ - position;
+  }
+  void add(int position, Matrix& scores) const;  // scores: [heads, keys]
+
+ private:
+  int reach_;
+  std::vector<float> by_distance_;  // [heads, 2 * reach], for the distances from -reach on
+};
+
+}  // namespace regard

@@ -1,0 +1,54 @@
+// The whole model, as the search sees it: admit sentences, step to the likeliest next tokens,
+// fork (copy a Sequence) and release (drop it). Safe to call from several threads.
+#pragma once
+
+#include "model/decoder.h"
+#include "model/encoder.h"
+
+namespace regard {
+
+// A translation under way.
+struct Sequence {
+  std::shared_ptr<SentenceCache> sentence;
+  std::vector<int> rows;  // of the sentence's target cache, one for each token fed so far
+};
+
+class Transformer {
+ public:
+  struct Admission {
+    std::span<const int> source;  // at most config().max_positions tokens
+    int expected_rows = 0;        // how many target tokens all its sequences may feed; a hint
+    AttentionObserver* observer = nullptr;
+  };
+
+  struct Feed {
+    Sequence* sequence;
+    std::span<const int> tokens;
+  };
+
+  Transformer(Config config, Weights& weights);
+
+  const Config& config() const { return config_; }
+
+  std::vector<Sequence> admit(std::span<const Admission> admissions) const;
+
+  // Extends each sequence, and returns the hidden state after every token fed: [tokens, width].
+  Matrix feed(std::span<const Feed> feeds) const;
+
+  // Feeds, and answers one ask for each token fed.
+  std::vector<std::vector<Candidate>> step(std::span<const Feed> feeds, std::span<const Ask> asks) const {
+    return (*output_head_)(feed(feeds), asks);
+  }
+
+ private:
+  Config config_;
+  Encoder encoder_;
+  Decoder decoder_;
+  std::unique_ptr<OutputHead> output_head_;
+  MakeKeyValues make_key_values_;
+  std::vector<int> counting_;  // 0, 1, 2, ...: a source's rows
+};
+
+OutputSpec output_spec(const Config& config);
+
+}  // namespace regard
