@@ -18,7 +18,8 @@ using AlignedArray = std::unique_ptr<Number[], FreeAligned>;
 
 template <class Number>
 AlignedArray<Number> allocate_aligned(std::size_t count) {
-  return AlignedArray<Number>(static_cast<Number*>(::operator new(count * sizeof(Number), kCacheLine)));
+  return AlignedArray<Number>(
+      static_cast<Number*>(::operator new(count * sizeof(Number), kCacheLine)));
 }
 
 }  // namespace regard

@@ -28,7 +28,8 @@ int cgroup_core_limit(std::string_view membership, const fs::path& root) {
   std::istringstream lines{std::string(membership)};
   std::string id, controllers, path;
   while (getline(lines, id, ':') && getline(lines, controllers, ':') && getline(lines, path)) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos)
+      continue;
     for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
       const int quota = quota_in(root / controllers / group);
       if (quota > 0 && (limit == 0 || quota < limit)) limit = quota;

@@ -33,7 +33,8 @@ struct QuantisedMatrix {
   const float* scales;  // [outputs]
   const float* sums;    // [outputs], of each output's values
   const float* biases;  // [outputs]
-  // For multiply: [outputs / kPanel][inputs / 4][kPanel][4]. For multiply_sparse: [inputs][outputs].
+  // For multiply: [outputs / kPanel][inputs / 4][kPanel][4]. For multiply_sparse:
+  // [inputs][outputs].
   const std::int8_t* values;
 };
 

@@ -49,8 +49,8 @@ MultiHeadAttention::MultiHeadAttention(Weights& weights, const Config& config,
     : rules_(rules), heads_{config.heads, config.head_size} {
   const int inner = config.heads * config.head_size;
   to_query_ = weights.linear({{prefix + names.query}, config.width, inner, config.biases});
-  to_key_value_ =
-      weights.linear({{prefix + names.key, prefix + names.value}, config.width, inner, config.biases});
+  to_key_value_ = weights.linear(
+      {{prefix + names.key, prefix + names.value}, config.width, inner, config.biases});
   to_output_ = weights.linear({{prefix + names.output}, inner, config.width, config.biases});
 }
 
@@ -64,7 +64,8 @@ Matrix MultiHeadAttention::operator()(const Matrix& x, std::span<const Query> qu
   const auto witness = [&](std::size_t i) { return Witness(q[i], queries[i], rules_, heads_); };
 
   Matrix heads(q.rows(), q.columns());  // side by side, so already concatenated
-  for_each_query(queries, [&](std::size_t i) { attend(q[i], queries[i], rules_, witness(i), heads[i]); });
+  for_each_query(queries,
+                 [&](std::size_t i) { attend(q[i], queries[i], rules_, witness(i), heads[i]); });
 
   Matrix out = (*to_output_)(heads);
   for (int i = 0; i < out.rows(); ++i) witness(i).show_projected(out[i], out.columns());

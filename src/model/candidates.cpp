@@ -18,7 +18,8 @@ std::vector<Candidate> choose_candidates(std::span<const int> tokens, std::span<
     if (ask.token) {
       if (candidate.token == *ask.token) return {candidate};
     } else if (logits[i] > kBannedLogit / 2 &&
-               (std::ssize(best) < ask.count || candidate.log_probability > best.back().log_probability)) {
+               (std::ssize(best) < ask.count ||
+                candidate.log_probability > best.back().log_probability)) {
       best.insert(std::ranges::upper_bound(best, candidate.log_probability, std::greater(),
                                            &Candidate::log_probability),
                   candidate);

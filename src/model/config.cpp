@@ -39,7 +39,8 @@ class Fields {
   int number(const char* name, int least, int most, std::optional<double> otherwise = {}) const {
     const auto value = get<double>(name, otherwise);
     if (value < least || value > most || value != std::floor(value)) {
-      fail("\"{}\" is {} in the model's config.json; it must be from {} to {}", name, value, least, most);
+      fail("\"{}\" is {} in the model's config.json; it must be from {} to {}", name, value, least,
+           most);
     }
     return static_cast<int>(value);
   }
@@ -67,9 +68,10 @@ Config t5_config(const Fields& fields) {
   config.norm_first = true;
   config.norm_epsilon = fields.get<float>("layer_norm_epsilon", 1e-6F);
   config.position_buckets = fields.number("relative_attention_num_buckets", 4, 1024, 32);
-  config.position_reach =
-      fields.number("relative_attention_max_distance", config.position_buckets / 2 + 1, 1 << 20, 128);
-  config.max_positions = config.max_output_tokens = fields.number("n_positions", 16, kMaxPositions, 512);
+  config.position_reach = fields.number("relative_attention_max_distance",
+                                        config.position_buckets / 2 + 1, 1 << 20, 128);
+  config.max_positions = config.max_output_tokens =
+      fields.number("n_positions", 16, kMaxPositions, 512);
 
   const auto projection = fields.get<std::string>("feed_forward_proj", "relu");
   const bool gated = projection.starts_with("gated-");
@@ -93,14 +95,16 @@ Config t5_config(const Fields& fields) {
         .self_attention = attention(".layer.0.", "SelfAttention"),
         .cross_attention = attention(".layer.1.", "EncDecAttention"),
         .feed_forward = {last + "layer_norm",
-                         gated ? std::vector{dense + "wi_0", dense + "wi_1"} : std::vector{dense + "wi"},
+                         gated ? std::vector{dense + "wi_0", dense + "wi_1"}
+                               : std::vector{dense + "wi"},
                          dense + "wo"},
         .position_bias = name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight",
         .final_norm = name + ".final_layer_norm"};
   };
   const int layers = fields.number("num_layers", 1, kMaxLayers);
   config.encoder = stack("encoder", layers, ".layer.1.");
-  config.decoder = stack("decoder", fields.number("num_decoder_layers", 1, kMaxLayers, layers), ".layer.2.");
+  config.decoder =
+      stack("decoder", fields.number("num_decoder_layers", 1, kMaxLayers, layers), ".layer.2.");
 
   // Transformers 5 saves an untied model as tied, with scale_decoder_outputs false.
   const bool tied = fields.get<bool>("tie_word_embeddings", true);
@@ -161,7 +165,8 @@ Config marian_config(const Fields& fields) {
   };
   config.encoder = stack("encoder");
   config.decoder = stack("decoder");
-  if (!shared) config.decoder.vocabulary = fields.number("decoder_vocab_size", 2, kMaxVocabulary, vocabulary);
+  if (!shared)
+    config.decoder.vocabulary = fields.number("decoder_vocab_size", 2, kMaxVocabulary, vocabulary);
   if (fields.get<bool>("tie_word_embeddings", true)) config.output_table = config.decoder.embedding;
   config.output_table.emplace_back("lm_head.weight");
   config.output_bias = "final_logits_bias";

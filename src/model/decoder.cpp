@@ -23,7 +23,8 @@ Decoder::Decoder(Weights& weights, const Config& config)
 void Decoder::remember_source(const Matrix& encoded, std::span<SentenceCache* const> sentences,
                               std::vector<Query> queries) const {
   for (std::size_t l = 0; l < layers_.size(); ++l) {
-    for (std::size_t i = 0; i < queries.size(); ++i) queries[i].memory = sentences[i]->source[l].get();
+    for (std::size_t i = 0; i < queries.size(); ++i)
+      queries[i].memory = sentences[i]->source[l].get();
     layers_[l].cross_attention.remember(encoded, queries);
   }
 }

@@ -37,8 +37,11 @@ FeedForward::FeedForward(Weights& weights, const Config& config, const StackConf
   };
   expand_ = expand(names.expand.front());
   if (names.expand.size() > 1) gated_ = expand(names.expand.back());
-  contract_ = weights.linear({{prefix + names.contract}, stack.hidden_width, config.width,
-                              config.biases, activation_ == Activation::relu && !gated_});
+  contract_ = weights.linear({{prefix + names.contract},
+                              stack.hidden_width,
+                              config.width,
+                              config.biases,
+                              activation_ == Activation::relu && !gated_});
 }
 
 Matrix FeedForward::operator()(const Matrix& x) const {
@@ -47,20 +50,23 @@ Matrix FeedForward::operator()(const Matrix& x) const {
   if (gated_) {
     const Matrix factors = (*gated_)(x);
     for (int r = 0; r < x.rows(); ++r) {
-      std::transform(hidden[r], hidden[r] + hidden.columns(), factors[r], hidden[r], std::multiplies());
+      std::transform(hidden[r], hidden[r] + hidden.columns(), factors[r], hidden[r],
+                     std::multiplies());
     }
   }
   return (*contract_)(hidden);
 }
 
-StackEnds::StackEnds(Weights& weights, const Config& config, const StackConfig& stack, bool both_ways)
+StackEnds::StackEnds(Weights& weights, const Config& config, const StackConfig& stack,
+                     bool both_ways)
     : width_(config.width),
       scale_(config.embedding_scale),
       embedding_(weights.embedding({stack.embedding, {stack.vocabulary, config.width}})) {
   if (stack.position_bias.empty()) {
     sinusoids_ = sinusoids(config.max_positions, config.width);
   } else {
-    position_bias_ = std::make_unique<PositionBias>(weights, config, stack.position_bias, both_ways);
+    position_bias_ =
+        std::make_unique<PositionBias>(weights, config, stack.position_bias, both_ways);
   }
   if (!stack.final_norm.empty()) final_norm_.emplace(weights, config, stack.final_norm);
 }
@@ -72,7 +78,8 @@ Matrix StackEnds::embed(std::span<const int> tokens, std::span<const Query> quer
   }
   x *= scale_;
   for (int r = 0; r < x.rows() && !sinusoids_.empty(); ++r) {
-    std::transform(x[r], x[r] + width_, &sinusoids_[queries[r].position * width_], x[r], std::plus());
+    std::transform(x[r], x[r] + width_, &sinusoids_[queries[r].position * width_], x[r],
+                   std::plus());
   }
   return x;
 }

@@ -26,8 +26,10 @@ const Tensors::value_type& find_tensor(const Tensors& tensors, const TensorSpec&
     const auto found = tensors.find(name);
     if (found == tensors.end()) continue;
     if (found->second.shape != spec.shape) {
-      fail("tensor {} has shape {}, but the config calls for {}; use the weights and config of one model",
-           name, found->second.shape, spec.shape);
+      fail(
+          "tensor {} has shape {}, but the config calls for {}; use the weights and config of one "
+          "model",
+          name, found->second.shape, spec.shape);
     }
     return *found;
   }
@@ -50,7 +52,8 @@ LinearNumbers read_output(const Tensors& tensors, const OutputSpec& spec) {
   LinearNumbers linear{static_cast<int>(shape[1]), static_cast<int>(shape[0]), {}, {}};
   append_tensor(tensors, spec.table, linear.weights);
   // Transformers also reads a checkpoint without the bias, as zeros.
-  if (tensors.contains(spec.bias)) append_tensor(tensors, {{spec.bias}, {1, shape[0]}}, linear.bias);
+  if (tensors.contains(spec.bias))
+    append_tensor(tensors, {{spec.bias}, {1, shape[0]}}, linear.bias);
   linear.bias.resize(linear.outputs);
   for (const int token : spec.banned_tokens) linear.bias[token] = kBannedLogit;
   return linear;

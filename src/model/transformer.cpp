@@ -35,7 +35,8 @@ std::vector<Sequence> Transformer::admit(std::span<const Admission> admissions) 
     }
     sentence->source_rows = std::span(counting_).first(length);
     sentence->observer = admission.observer;
-    // An encoder layer needs its keys only while it runs, so all borrow one of the decoder's caches.
+    // An encoder layer needs its keys only while it runs, so all borrow one of the decoder's
+    // caches.
     KeyValues* borrowed = sentence->source.front().get();
     for (int position = 0; position < length; ++position) {
       tokens.push_back(admission.source[position]);
@@ -67,6 +68,14 @@ Matrix Transformer::feed(std::span<const Feed> feeds) const {
   Matrix hidden = decoder_(tokens, sentences, std::move(queries));
   hidden *= config_.output_scale;
   return hidden;
+}
+
+void Transformer::read_pair(std::span<const int> source, std::span<const int> target,
+                            AttentionObserver& observer) const {
+  const Admission admission{source, static_cast<int>(target.size()), &observer};
+  Sequence sequence = admit({&admission, 1}).front();
+  const Feed whole{&sequence, target};
+  feed({&whole, 1});
 }
 
 }  // namespace regard

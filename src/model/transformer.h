@@ -36,9 +36,14 @@ class Transformer {
   Matrix feed(std::span<const Feed> feeds) const;
 
   // Feeds, and answers one ask for each token fed.
-  std::vector<std::vector<Candidate>> step(std::span<const Feed> feeds, std::span<const Ask> asks) const {
+  std::vector<std::vector<Candidate>> step(std::span<const Feed> feeds,
+                                           std::span<const Ask> asks) const {
     return (*output_head_)(feed(feeds), asks);
   }
+
+  // Runs a whole pair at once, as in training, where only the mask hides the future.
+  void read_pair(std::span<const int> source, std::span<const int> target,
+                 AttentionObserver& observer) const;
 
  private:
   Config config_;

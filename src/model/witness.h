@@ -12,7 +12,8 @@ class Witness {
       : q_(q), query_(query), rules_(rules), heads_(heads) {}
 
   void show(AttentionStage stage, const Matrix& numbers) const {
-    if (query_.observer) send(stage, numbers[0], numbers.rows(), numbers.columns(), numbers.stride());
+    if (query_.observer)
+      send(stage, numbers[0], numbers.rows(), numbers.columns(), numbers.stride());
   }
   void show_heads(const float* numbers) const {
     if (query_.observer) {
@@ -25,7 +26,8 @@ class Witness {
 
  private:
   class Event;
-  void send(AttentionStage stage, const float* numbers, int rows, int columns, std::size_t stride) const;
+  void send(AttentionStage stage, const float* numbers, int rows, int columns,
+            std::size_t stride) const;
 
   const float* q_;
   const Query& query_;

@@ -6,6 +6,9 @@
 
 namespace regard {
 
+struct Config;
+class Tokenizer;
+
 struct LanguagePair {
   std::string from;  // a code such as "en"
   std::string to;
@@ -21,5 +24,13 @@ struct Profile {
   std::string short_text_prefix;    // makes the model read a few words as a label
   bool closed_vocabulary = false;   // knows a fixed list of words, so others deserve a warning
 };
+
+Profile read_profile(const std::string& model_name, std::string_view config_json,
+                     std::string_view tokenizer_config_json, const Config& config,
+                     const Tokenizer& source);
+
+// An empty `from` or `to` means the model's default. A pair that it lacks is a UsageError.
+LanguagePair choose_pair(const Profile& profile, const std::string& model_name,
+                         const std::string& from, const std::string& to);
 
 }  // namespace regard

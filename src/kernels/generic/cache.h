@@ -50,20 +50,24 @@ struct Cache {
     const CacheLayout layout{view.layout.heads, HeadSize != 0 ? HeadSize : view.layout.head_size};
     for (int j = 0; j < view.count; j += 4) {
       const std::int8_t* rows[4];
-      REGARD_UNROLL for (int k = 0; k < 4; ++k) {
+      REGARD_UNROLL
+      for (int k = 0; k < 4; ++k) {
         rows[k] = view.cache + view.rows[std::min(j + k, view.count - 1)] * layout.row_bytes();
       }
       for (int head = 0; head < layout.heads; ++head) {
         Floats sums[4]{};
-        REGARD_UNROLL for (int i = 0; i < layout.head_size; i += kLanes) {
+        REGARD_UNROLL
+        for (int i = 0; i < layout.head_size; i += kLanes) {
           const Floats part = V::load_row(query + head * layout.head_size, i, layout.head_size, 0);
-          REGARD_UNROLL for (int k = 0; k < 4; ++k) {
+          REGARD_UNROLL
+          for (int k = 0; k < 4; ++k) {
             sums[k] = V::fma(part, V::widen(rows[k] + head * layout.head_bytes() + i), sums[k]);
           }
         }
-        REGARD_UNROLL for (int k = 0; k < 4; ++k) sums[k] *= scale(rows[k], layout, head);
-        const Floats four = V::template sum_lanes<4>(
-            fold<2>(fold<1>(sums[0], sums[1]), fold<1>(sums[2], sums[3])));
+        REGARD_UNROLL
+        for (int k = 0; k < 4; ++k) sums[k] *= scale(rows[k], layout, head);
+        const Floats four =
+            V::template sum_lanes<4>(fold<2>(fold<1>(sums[0], sums[1]), fold<1>(sums[2], sums[3])));
         std::memcpy(scores + head * stride + j, &four, 4 * sizeof(float));
       }
     }
@@ -80,11 +84,13 @@ struct Cache {
       const std::int8_t* row = view.cache + view.rows[j] * layout.row_bytes();
       const Floats weight = V::all(weights[j] * scale(row, layout, value_head));
       const std::int8_t* value = row + value_head * layout.head_bytes() + at;
-      REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < Count; ++v) {
         sums[v] = V::fma(weight, V::widen(value + v * kLanes), sums[v]);
       }
     }
-    REGARD_UNROLL for (int v = 0; v < Count; ++v) V::store(out + v * kLanes, sums[v]);
+    REGARD_UNROLL
+    for (int v = 0; v < Count; ++v) V::store(out + v * kLanes, sums[v]);
   }
 
   static void sum_values(const float* weights, std::size_t stride, const CacheView& view,
@@ -93,7 +99,8 @@ struct Cache {
     const int size = view.layout.head_size;
     for (int head = 0; head < view.layout.heads; ++head, weights += stride, out += size) {
       int at = 0;
-      for (; at + kWide <= size; at += kWide) sum_part<kWide / kLanes>(weights, view, head, at, out + at);
+      for (; at + kWide <= size; at += kWide)
+        sum_part<kWide / kLanes>(weights, view, head, at, out + at);
       for (; at < size; at += kLanes) {
         float part[kLanes];
         sum_part<1>(weights, view, head, at, part);

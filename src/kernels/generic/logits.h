@@ -13,14 +13,17 @@ struct Logits {
 
   static void find_peaks(const float* x, int size, float* peaks) {
     Floats largest[kPeaks / kLanes];
-    REGARD_UNROLL for (Floats& peak : largest) peak = V::all(kMinusInfinity);
+    REGARD_UNROLL
+    for (Floats& peak : largest) peak = V::all(kMinusInfinity);
     int at = 0;
     for (; at + kPeaks <= size; at += kPeaks) {
-      REGARD_UNROLL for (int v = 0; v < kPeaks / kLanes; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < kPeaks / kLanes; ++v) {
         largest[v] = V::max(V::load(x + at + v * kLanes), largest[v]);
       }
     }
-    REGARD_UNROLL for (int v = 0; v < kPeaks / kLanes; ++v) V::store(peaks + v * kLanes, largest[v]);
+    REGARD_UNROLL
+    for (int v = 0; v < kPeaks / kLanes; ++v) V::store(peaks + v * kLanes, largest[v]);
     for (; at < size; ++at) peaks[at % kPeaks] = std::max(peaks[at % kPeaks], x[at]);
   }
 
@@ -29,7 +32,8 @@ struct Logits {
     int at = 0;
     for (; at + 64 <= size; at += 64) {
       std::uint64_t bits = 0;
-      REGARD_UNROLL for (int i = 0; i < 64; i += kLanes) {
+      REGARD_UNROLL
+      for (int i = 0; i < 64; i += kLanes) {
         bits |= V::at_least(V::load(x + at + i), V::all(threshold)) << i;
       }
       for (; bits != 0; bits &= bits - 1) found[count++] = at + __builtin_ctzll(bits);

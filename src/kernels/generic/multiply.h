@@ -34,40 +34,50 @@ struct Dense {
     const QuantisedMatrix w = matrix;  // copies, which the stores below cannot alias
     Prefetch ahead = prefetch;
     QuantisedRow inputs[Rows];
-    REGARD_UNROLL for (int r = 0; r < Rows; ++r) inputs[r] = x[r];
+    REGARD_UNROLL
+    for (int r = 0; r < Rows; ++r) inputs[r] = x[r];
     const std::int8_t* weights[Count];
-    REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+    REGARD_UNROLL
+    for (int v = 0; v < Count; ++v) {
       const std::size_t first = column + v * V::kLanes;
       weights[v] = w.values + first / kPanel * kPanel * w.inputs + first % kPanel * 4;
     }
 
     Ints sums[Rows][Count];
-    REGARD_UNROLL for (int r = 0; r < Rows; ++r) {
-      REGARD_UNROLL for (int v = 0; v < Count; ++v) sums[r][v] = Ints{};
+    REGARD_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      REGARD_UNROLL
+      for (int v = 0; v < Count; ++v) sums[r][v] = Ints{};
     }
     for (std::ptrdiff_t i = 0; i < w.inputs; i += 4) {
       Ints four_weights[Count];
-      REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < Count; ++v) {
         four_weights[v] = V::template load<Ints>(weights[v] + i * kPanel);
       }
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the matrix
       __builtin_prefetch(reinterpret_cast<const void*>(ahead.address += ahead.step), 0, 2);
-      REGARD_UNROLL for (int r = 0; r < Rows; ++r) {
+      REGARD_UNROLL
+      for (int r = 0; r < Rows; ++r) {
         const Ints four_inputs = Ints{} + V::template load<int>(inputs[r].values + i);
-        REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+        REGARD_UNROLL
+        for (int v = 0; v < Count; ++v) {
           sums[r][v] = V::dot(sums[r][v], four_inputs, four_weights[v]);
         }
       }
     }
     prefetch = ahead;
 
-    REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+    REGARD_UNROLL
+    for (int v = 0; v < Count; ++v) {
       const int at = column + v * V::kLanes;
       Floats results[Rows];
-      REGARD_UNROLL for (int r = 0; r < Rows; ++r) {
+      REGARD_UNROLL
+      for (int r = 0; r < Rows; ++r) {
         results[r] = dequantise(sums[r][v], inputs[r], w, at);
       }
-      REGARD_UNROLL for (int r = 0; r < Rows; ++r) V::store(out + r * stride + at, results[r]);
+      REGARD_UNROLL
+      for (int r = 0; r < Rows; ++r) V::store(out + r * stride + at, results[r]);
     }
   }
 
@@ -85,7 +95,8 @@ struct Dense {
         tile<V::kTileRows, Count>(x + r, rows - r, w, first, out + r * stride, stride, prefetch);
       }
     }
-    if constexpr (kStrip > kPanel) multiply<kPanel / V::kLanes>(x, rows, w, first, last, out, stride);
+    if constexpr (kStrip > kPanel)
+      multiply<kPanel / V::kLanes>(x, rows, w, first, last, out, stride);
   }
 };
 

@@ -29,7 +29,8 @@ struct Sparse {
     int count = 0;
     for (int at = first; at < last; at += kBlock) {
       std::uint64_t bits = 0;
-      REGARD_UNROLL for (int i = 0; i < kBlock; i += kBytes) {
+      REGARD_UNROLL
+      for (int i = 0; i < kBlock; i += kBytes) {
         bits |= V::nonzero_bits(V::template load<Bytes>(x + at + i)) << i;
       }
       for (; bits != 0; bits &= bits - 1, ++count) {
@@ -66,25 +67,30 @@ struct Sparse {
   template <int Count>
   static REGARD_INLINE void accumulate(const Live& live, int column, int* totals) {
     Ints sums[Count][4];
-    REGARD_UNROLL for (int v = 0; v < 4 * Count; ++v) {
+    REGARD_UNROLL
+    for (int v = 0; v < 4 * Count; ++v) {
       sums[v / 4][v % 4] = V::template load<Ints>(totals + v * V::kLanes);
     }
     for (int i = 0; i < live.count; i += 4) {
       const Ints inputs = Ints{} + V::template load<int>(live.values + i);
-      REGARD_UNROLL for (int v = 0; v < Count; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < Count; ++v) {
         Bytes rows[4];
-        REGARD_UNROLL for (int j = 0; j < 4; ++j) {
+        REGARD_UNROLL
+        for (int j = 0; j < 4; ++j) {
           rows[j] = V::template load<Bytes>(live.weights[i + j] + column + v * kBytes);
         }
         const Shorts low01 = zip_bytes<0>(rows[0], rows[1]), low23 = zip_bytes<0>(rows[2], rows[3]);
         sums[v][0] = V::dot(sums[v][0], inputs, zip_pairs<0>(low01, low23));
         sums[v][1] = V::dot(sums[v][1], inputs, zip_pairs<1>(low01, low23));
-        const Shorts high01 = zip_bytes<1>(rows[0], rows[1]), high23 = zip_bytes<1>(rows[2], rows[3]);
+        const Shorts high01 = zip_bytes<1>(rows[0], rows[1]),
+                     high23 = zip_bytes<1>(rows[2], rows[3]);
         sums[v][2] = V::dot(sums[v][2], inputs, zip_pairs<0>(high01, high23));
         sums[v][3] = V::dot(sums[v][3], inputs, zip_pairs<1>(high01, high23));
       }
     }
-    REGARD_UNROLL for (int v = 0; v < 4 * Count; ++v) {
+    REGARD_UNROLL
+    for (int v = 0; v < 4 * Count; ++v) {
       V::store(totals + v * V::kLanes, sums[v / 4][v % 4]);
     }
   }
@@ -108,12 +114,14 @@ struct Sparse {
     // Register j of four holds outputs 4j to 4j + 3 of every sixteen.
     alignas(64) int sums[kMaxOutputs];
     for (int at = 0; at < size; at += kBytes) {
-      REGARD_UNROLL for (int i = 0; i < kBytes; i += 4) {
+      REGARD_UNROLL
+      for (int i = 0; i < kBytes; i += 4) {
         std::memcpy(sums + at + i, zipped + at + i % 16 / 4 * V::kLanes + i / 16 * 4, 16);
       }
     }
     for (int at = first; at < last; at += V::kLanes) {
-      V::store(out + at, Dense<Isa>::dequantise(V::template load<Ints>(sums + at - first), x, w, at));
+      V::store(out + at,
+               Dense<Isa>::dequantise(V::template load<Ints>(sums + at - first), x, w, at));
     }
   }
 

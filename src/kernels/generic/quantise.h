@@ -22,9 +22,12 @@ struct Quantising {
 
   // Spreads an outlier over its block, so that it no longer sets the step for the whole row.
   static REGARD_INLINE void rotate_block(Floats (&block)[kVectors]) {
-    REGARD_UNROLL for (Floats& x : block) x = butterflies_within(x * 0.125F);
-    REGARD_UNROLL for (int distance = 1; distance < kVectors; distance *= 2) {
-      REGARD_UNROLL for (int v = 0; v < kVectors; ++v) {
+    REGARD_UNROLL
+    for (Floats& x : block) x = butterflies_within(x * 0.125F);
+    REGARD_UNROLL
+    for (int distance = 1; distance < kVectors; distance *= 2) {
+      REGARD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
         if (v & distance) continue;
         const Floats difference = block[v] - block[v + distance];
         block[v] += block[v + distance];
@@ -48,12 +51,14 @@ struct Quantising {
     Floats lowest[2]{}, highest[2]{};  // the range includes 0, so a ReLU's zeros stay zeros
     for (int at = 0; at < padded; at += kBlock) {
       Floats block[kVectors];
-      REGARD_UNROLL for (int v = 0; v < kVectors; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
         const int i = at + v * V::kLanes;
         block[v] = i < size ? V::load_row(x, i, size, 0) * V::load(equaliser + i) : Floats{};
       }
       if (rotated) rotate_block(block);
-      REGARD_UNROLL for (int v = 0; v < kVectors; ++v) {
+      REGARD_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
         lowest[v % 2] = V::min(lowest[v % 2], block[v]);
         highest[v % 2] = V::max(highest[v % 2], block[v]);
         V::store(scratch + at + v * V::kLanes, block[v]);

@@ -26,7 +26,8 @@ struct PlainVectors {
     return bits > 0x7FFF ? -magnitude : magnitude;
   }
   static REGARD_INLINE void narrow(Ints x, void* out) {
-    REGARD_UNROLL for (int i = 0; i < kLanes; ++i) static_cast<std::uint8_t*>(out)[i] = x[i];
+    REGARD_UNROLL
+    for (int i = 0; i < kLanes; ++i) static_cast<std::uint8_t*>(out)[i] = x[i];
   }
   static REGARD_INLINE std::uint64_t at_least(Floats a, Floats b) {
     const Ints bits = (a >= b) & Ints{1, 2, 4, 8};
@@ -34,7 +35,8 @@ struct PlainVectors {
   }
   static REGARD_INLINE std::uint64_t nonzero_bits(Bytes x) {
     std::uint64_t bits = 0;
-    REGARD_UNROLL for (int i = 0; i < 16; ++i) bits |= std::uint64_t{x[i] != 0} << i;
+    REGARD_UNROLL
+    for (int i = 0; i < 16; ++i) bits |= std::uint64_t{x[i] != 0} << i;
     return bits;
   }
 };

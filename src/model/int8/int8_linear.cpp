@@ -17,7 +17,9 @@ struct alignas(64) LinearHeader {
 
   int padded_inputs() const { return round_up(inputs, kBlock); }
   int padded_outputs() const { return round_up(outputs, kBlock); }
-  std::size_t values_offset() const { return sizeof *this + 4 * (padded_inputs() + 3 * padded_outputs()); }
+  std::size_t values_offset() const {
+    return sizeof *this + 4 * (padded_inputs() + 3 * padded_outputs());
+  }
   std::size_t blob_size() const {
     return values_offset() + static_cast<std::size_t>(padded_inputs()) * padded_outputs();
   }
@@ -113,10 +115,12 @@ Matrix Int8Linear::operator()(const Matrix& x) const {
     Matrix scratch(1, matrix_.inputs);
     for (int r = first; r < end; ++r) {
       quantised[r].values = reinterpret_cast<std::uint8_t*>(bytes[r]);
-      kernel.quantise(x[r], x.columns(), equaliser_, storage_ == Storage::panels, scratch[0], quantised[r]);
+      kernel.quantise(x[r], x.columns(), equaliser_, storage_ == Storage::panels, scratch[0],
+                      quantised[r]);
     }
     if (storage_ == Storage::rows) {
-      kernel.multiply_sparse(quantised.data() + first, end - first, matrix_, last, y[first], y.stride());
+      kernel.multiply_sparse(quantised.data() + first, end - first, matrix_, last, y[first],
+                             y.stride());
     }
   });
   if (storage_ == Storage::rows) return y;

@@ -73,7 +73,8 @@ std::vector<Candidate> ScreenedHead::rescore(const float* hidden, float* screene
   const float common = Vector(hidden, width_).dot(Vector(centre_.as<float>(), width_));
   const auto rescore_from = [&](float threshold) {
     const int found = kernel.find_at_least(screened, vocabulary_, threshold, &tokens[count]);
-    kernel.dot_half_rows(hidden, width_, reinterpret_cast<const std::uint16_t*>(table_.bytes.data()),
+    kernel.dot_half_rows(hidden, width_,
+                         reinterpret_cast<const std::uint16_t*>(table_.bytes.data()),
                          &tokens[count], found, &logits[count]);
     for (const int end = count + found; count < end; ++count) {
       logits[count] += bias_.as<float>()[tokens[count]] - common;
@@ -87,7 +88,8 @@ std::vector<Candidate> ScreenedHead::rescore(const float* hidden, float* screene
   rescore_from(seeds);
   if (count == 0) fail("the model's numbers overflowed; its weights are damaged");
   std::vector<float> best(std::min(count, ask.count));
-  std::partial_sort_copy(logits.begin(), logits.begin() + count, best.begin(), best.end(), std::greater());
+  std::partial_sort_copy(logits.begin(), logits.begin() + count, best.begin(), best.end(),
+                         std::greater());
   const float needed = down_ ? std::min(best.back(), best.front() - kNegligible) : best.back();
   if (needed < seeds) rescore_from(needed);
   rescored_.fetch_add(count, std::memory_order_relaxed);

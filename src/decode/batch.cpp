@@ -39,7 +39,8 @@ struct Load {
 // Hands out the longest sentences first, so that the threads end together, on short ones.
 class Queue {
  public:
-  explicit Queue(std::span<const SearchRequest> requests) : requests_(requests), order_(requests.size()) {
+  explicit Queue(std::span<const SearchRequest> requests)
+      : requests_(requests), order_(requests.size()) {
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, std::greater(),
                              [&](std::size_t index) { return requests[index].source.size(); });

@@ -10,8 +10,10 @@ Search::Search(const SearchRequest& request, Sequence start, const Config& confi
     : request_(&request),
       end_token_(config.end_token),
       // The limit comes from the sentence alone, so that a loop is cut the same in any batch.
-      max_tokens_(request.forced ? config.max_positions
-                                 : std::min<int>(config.max_output_tokens, 3 * request.source.size() + 8)) {
+      max_tokens_(request.forced
+                      ? config.max_positions
+                      : std::min<int>({config.max_output_tokens, config.max_positions - 1,
+                                       3 * static_cast<int>(request.source.size()) + 8})) {
   beams_.push_back({std::move(start), {}});
   beams_.back().hypothesis.tokens = {config.start_token};
 }
@@ -37,7 +39,8 @@ void Search::advance(std::span<const std::vector<Candidate>> answers) {
   std::vector<Extension> extensions;
   for (std::size_t parent = 0; parent < beams_.size(); ++parent) {
     for (const Candidate& candidate : answers[parent]) {
-      extensions.push_back({beams_[parent].hypothesis.score + candidate.log_probability, parent, candidate});
+      extensions.push_back(
+          {beams_[parent].hypothesis.score + candidate.log_probability, parent, candidate});
     }
   }
   if (extensions.empty()) fail("the model's numbers overflowed; its weights are damaged");

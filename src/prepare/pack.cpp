@@ -1,0 +1,96 @@
+#include "prepare/pack.h"
+
+#include <random>
+
+#include "decode/batch.h"
+#include "prepare/alignment_heads.h"
+#include "prepare/quantiser.h"
+#include "prepare/screen.h"
+
+namespace regard {
+namespace {
+
+constexpr const char* kConfigBlob = "config";
+constexpr const char* kHeadsBlob = "alignment heads";
+constexpr std::string_view kTokenizerBlobs = "tokenizer/";
+
+// Random words, the common ones most often, for each target language in turn. Their translations
+// visit the same hidden states as real text does, so no text has to be shipped for any language.
+std::vector<SearchRequest> calibration_requests(const Description& model, int count) {
+  std::mt19937 random(1);
+  const Tokenizer& tokenizer = *model.tokenizers.source;
+  std::vector<SearchRequest> requests(count);
+  for (int i = 0; i < count; ++i) {
+    std::vector<int>& source = requests[i].source;
+    source = model.prompt_ids(model.profile.pairs[i % model.profile.pairs.size()]);
+    for (std::size_t words = 4 + random() % 16; words > 0; --words) {
+      const double share = random() / 0x1p32;  // vocabularies are sorted by falling frequency
+      const int id = static_cast<int>(share * share * share * tokenizer.size());
+      if (!tokenizer.piece(id).starts_with("<")) source.push_back(id);
+    }
+    source.resize(std::min<std::size_t>(source.size(), model.config.max_positions - 1));
+    source.push_back(model.config.end_token);
+  }
+  return requests;
+}
+
+}  // namespace
+
+Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& reporter) {
+  const Description description(name, checkpoint.config, checkpoint.tokenizer);
+  const Config& config = description.config;
+  Blobs blobs{{kConfigBlob, Blob::copy_of(checkpoint.config)}};
+  for (const auto& [file, content] : checkpoint.tokenizer) {
+    blobs[std::string(kTokenizerBlobs) + file] = Blob::copy_of(content);
+  }
+
+  // Quantising, calibrating and fitting the screen each take about a third of the time.
+  const int per_layer = 4 + static_cast<int>(config.encoder.feed_forward.expand.size());
+  const int matrices =
+      per_layer * config.encoder.layers + (per_layer + 3) * config.decoder.layers + 1;
+  const auto report = [&](int stage, int done, int of) {
+    reporter.progress("Packing " + name, (stage * of + done) * 100 / (3 * of), 100,
+                      Reporter::Unit::steps);
+  };
+  int packed = 0;
+  Quantiser quantiser(checkpoint.tensors, blobs, [&] { report(0, ++packed, matrices); });
+  const Transformer watched(config, quantiser);
+
+  const bool screening = worth_screening(config.decoder.vocabulary, config.width);
+  const std::vector<SearchRequest> requests =
+      calibration_requests(description, screening ? 360 : 24);
+  std::mutex mutex;
+  int searched = 0;
+  search_all(watched, requests, [&](std::size_t, const std::vector<Hypothesis>&) {
+    const std::lock_guard lock(mutex);
+    report(1, ++searched, static_cast<int>(requests.size()));
+  });
+  quantiser.repack_busy_layers();
+  if (screening) {
+    const OutputSpec output = output_spec(config);
+    try_low_rank_screen(read_output(checkpoint.tensors, output), quantiser.embedding(output.table),
+                        quantiser.take_hidden_states(), blobs);
+  }
+
+  Int8Weights weights(blobs);
+  blobs[kHeadsBlob] =
+      Blob::copy_of(choose_alignment_heads(Transformer(config, weights), description));
+  report(2, 1, 1);
+  return blobs;
+}
+
+Description packed_description(const std::string& name, const Blobs& blobs) {
+  std::map<std::string, std::string> files;
+  for (const auto& [key, blob] : blobs) {
+    if (key.starts_with(kTokenizerBlobs))
+      files.emplace(key.substr(kTokenizerBlobs.size()), blob.bytes);
+  }
+  return {name, find_blob(blobs, kConfigBlob).bytes, files};
+}
+
+std::vector<HeadIndex> packed_alignment_heads(const Blobs& blobs) {
+  const Blob& heads = find_blob(blobs, kHeadsBlob);
+  return {heads.as<HeadIndex>(), heads.as<HeadIndex>() + heads.bytes.size() / sizeof(HeadIndex)};
+}
+
+}  // namespace regard

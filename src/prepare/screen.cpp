@@ -1,0 +1,148 @@
+#include "prepare/screen.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+
+#include "base/threads.h"
+#include "model/eigen.h"
+#include "model/int8/screened_head.h"
+
+namespace regard {
+namespace {
+
+const int kRank = getenv("RANK") ? atoi(getenv("RANK")) : 128;
+// A token's bound is its estimate plus this many standard deviations of the estimate's error.
+const float kDeviations = getenv("DEV") ? atof(getenv("DEV")) : 3;
+constexpr int kHeldOutEvery = 8;
+constexpr double kMostMisses = 0.005;
+// Fetching a token's exact row takes as long as this many rows of the dense product.
+constexpr int kRescoringCost = 16;
+// Sums are split the same way for any number of threads, so that they round the same way.
+constexpr int kPieces = 8;
+
+Eigen::Map<RowMajor> mutable_weights(LinearNumbers& linear) {
+  return {linear.weights.data(), linear.outputs, linear.inputs};
+}
+
+// Subtracts the mean row. That shifts all logits alike, and leaves int8 far less to represent.
+std::vector<float> centre_rows(LinearNumbers& output) {
+  Eigen::RowVectorXf mean = Eigen::RowVectorXf::Zero(output.inputs);
+  for (const auto& row : weights_of(output).rowwise()) mean += row;
+  mean /= static_cast<float>(output.outputs);
+  mutable_weights(output).rowwise() -= mean;
+  return {mean.begin(), mean.end()};
+}
+
+// Calls task(piece, first row, rows).
+template <class RowTask>
+void for_row_pieces(Eigen::Index rows, const RowTask& task) {
+  parallel_for(kPieces, [&](int piece) {
+    const Eigen::Index first = piece * rows / kPieces;
+    task(piece, first, (piece + 1) * rows / kPieces - first);
+  });
+}
+
+// The lower half of XᵀX.
+Eigen::MatrixXf gram(const Eigen::Ref<const RowMajor>& x) {
+  std::vector<Eigen::MatrixXf> parts(kPieces, Eigen::MatrixXf::Zero(x.cols(), x.cols()));
+  for_row_pieces(x.rows(), [&](int piece, Eigen::Index first, Eigen::Index rows) {
+    parts[piece].selfadjointView<Eigen::Lower>().rankUpdate(x.middleRows(first, rows).transpose());
+  });
+  for (int piece = 1; piece < kPieces; ++piece) parts[0] += parts[piece];
+  return parts[0];
+}
+
+// With h = mean + L z, where z has unit covariance, the logits are E mean + (E L) z. The best
+// approximation of low rank keeps the leading right singular vectors V of E L:
+//   logits ≈ E mean + (E L V) (Vᵀ L⁻¹) (h - mean)
+// and what is left of each row of E L is the standard deviation of that token's error.
+void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
+  const int width = output.inputs;
+  centre_rows(output);
+  const Eigen::RowVectorXf mean = states.colwise().mean();
+  states.rowwise() -= mean;
+  Eigen::MatrixXf covariance = gram(states) / static_cast<float>(states.rows());
+  covariance.diagonal() *= 1.01F;  // for directions that the sample did not visit
+  covariance.diagonal().array() += 1e-6F * covariance.diagonal().mean() + 1e-20F;
+  const Eigen::MatrixXf factor = covariance.llt().matrixL();
+
+  LinearNumbers up{kRank, output.outputs, std::vector<float>(kRank * output.bias.size()),
+                   output.bias};
+  Eigen::Map<Eigen::VectorXf> bound(up.bias.data(), up.outputs);
+  bound += weights_of(output) * mean.transpose();
+  auto whitened = mutable_weights(output);
+  for_row_pieces(up.outputs, [&](int, Eigen::Index first, Eigen::Index rows) {
+    const RowMajor product =
+        whitened.middleRows(first, rows) * factor.triangularView<Eigen::Lower>();
+    whitened.middleRows(first, rows) = product;
+  });
+  const Eigen::MatrixXf kept = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf>(gram(whitened))
+                                   .eigenvectors()
+                                   .rightCols(kRank);
+  for_row_pieces(up.outputs, [&](int, Eigen::Index first, Eigen::Index rows) {
+    mutable_weights(up).middleRows(first, rows).noalias() = whitened.middleRows(first, rows) * kept;
+  });
+  const Eigen::VectorXf variance =
+      whitened.rowwise().squaredNorm() - weights_of(up).rowwise().squaredNorm();
+  bound += kDeviations * variance.cwiseMax(0).cwiseSqrt();
+
+  LinearNumbers down{width, kRank, std::vector<float>(kRank * width), std::vector<float>(kRank)};
+  const Eigen::MatrixXf unwhitened = factor.triangularView<Eigen::Lower>().transpose().solve(kept);
+  mutable_weights(down) = unwhitened.transpose();
+  Eigen::Map<Eigen::VectorXf>(down.bias.data(), kRank) = -weights_of(down) * mean.transpose();
+  blobs[kScreenDown] = pack_linear(down, Storage::panels);
+  blobs[kScreenUp] = pack_linear(up, Storage::panels);
+}
+
+bool screen_holds_up(const ScreenedHead& low_rank, const ScreenedHead& dense, const Matrix& states,
+                     int vocabulary) {
+  const std::vector<Ask> asks(states.rows());
+  const auto found = low_rank(states, asks);
+  const auto expected = dense(states, asks);
+  int misses = 0;
+  double err = 0;
+  for (int r = 0; r < states.rows(); ++r) misses += found[r].at(0).token != expected[r].at(0).token;
+  for (int r = 0; r < states.rows(); ++r)
+    err += std::abs(found[r].at(0).log_probability - expected[r].at(0).log_probability);
+  const std::size_t rescored = low_rank.rescored() / states.rows();
+  if (getenv("DBG"))
+    fprintf(stderr, "states %d misses %d rescored %zu err %f\n", states.rows(), misses, rescored,
+            err / states.rows());
+  const int saved_rows = vocabulary - vocabulary / states.columns() * kRank;
+  return misses <= kMostMisses * states.rows() &&
+         std::cmp_less(rescored * kRescoringCost, saved_rows);
+}
+
+}  // namespace
+
+void add_dense_screen(LinearNumbers output, Blobs& blobs) {
+  blobs[kOutputBias] = Blob::copy_of(output.bias);
+  blobs[kScreenCentre] = Blob::copy_of(centre_rows(output));
+  blobs[kScreenUp] = pack_linear(output, Storage::panels);
+}
+
+bool worth_screening(int vocabulary, int width) { return vocabulary >= 8192 && width >= 2 * kRank; }
+
+bool try_low_rank_screen(LinearNumbers output, const Tensor& table,
+                         const std::vector<std::vector<float>>& states, Blobs& blobs) {
+  const int width = output.inputs;
+  const int vocabulary = output.outputs;
+  const int count = static_cast<int>(states.size());
+  if (count < 3 * width) return false;  // too few to estimate a covariance
+  Matrix held_out((count + kHeldOutEvery - 1) / kHeldOutEvery, width);
+  RowMajor fitted(count - held_out.rows(), width);
+  for (int i = 0; i < count; ++i) {
+    const int turn = i / kHeldOutEvery;
+    std::ranges::copy(states[i],
+                      i % kHeldOutEvery == 0 ? held_out[turn] : fitted.row(i - turn - 1).data());
+  }
+
+  Blobs trial = blobs;
+  fit_screen(std::move(output), std::move(fitted), trial);
+  if (!screen_holds_up({trial, table}, {blobs, table}, held_out, vocabulary)) return false;
+  blobs = std::move(trial);
+  return true;
+}
+
+}  // namespace regard

@@ -1,0 +1,89 @@
+#include "store/packed_file.h"
+
+#include <unistd.h>
+
+#include <array>
+
+namespace regard {
+namespace {
+
+// The file is derived and stays on its machine, so numbers are in the machine's own byte order.
+// The header is followed by the directory: for each blob a PackedEntry, then its name.
+struct PackedHeader {
+  std::array<char, 8> magic;
+  std::uint64_t file_size;
+  std::uint64_t directory_size;
+  std::uint64_t checksum;  // of the stamp and the directory
+};
+
+struct PackedEntry {
+  std::uint64_t offset;  // from the first cache line after the directory
+  std::uint64_t size;
+  std::uint64_t name_size;
+};
+
+constexpr std::array<char, 8> kPackedMagic = {'r', 'e', 'g', 'a', 'r', 'd', '\0', '1'};
+
+std::size_t to_cache_line(std::size_t size) { return (size + 63) / 64 * 64; }
+
+std::uint64_t packed_checksum(std::string_view stamp, std::string_view directory) {
+  return std::hash<std::string>()(std::string(stamp).append(directory));
+}
+
+template <class Record>
+std::string_view bytes_of_record(const Record& record) {
+  return {reinterpret_cast<const char*>(&record), sizeof record};
+}
+
+template <class Record>
+Record take_record(std::string_view& bytes) {
+  Record record{};
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&record), sizeof record));
+  return record;
+}
+
+}  // namespace
+
+void write_packed_file(const fs::path& path, std::string_view stamp, const Blobs& blobs) {
+  std::string directory;
+  std::size_t offset = 0;
+  for (const auto& [name, blob] : blobs) {
+    directory.append(bytes_of_record(PackedEntry{offset, blob.bytes.size(), name.size()}))
+        .append(name);
+    offset += to_cache_line(blob.bytes.size());
+  }
+  const PackedHeader header{kPackedMagic, to_cache_line(sizeof header + directory.size()) + offset,
+                            directory.size(), packed_checksum(stamp, directory)};
+  AtomicFile file(path);
+  const auto write_padded = [&](std::string_view bytes) {
+    file.write(bytes);
+    file.write(std::string(to_cache_line(bytes.size()) - bytes.size(), '\0'));
+  };
+  write_padded(std::string(bytes_of_record(header)) + directory);
+  for (const auto& [name, blob] : blobs) write_padded(blob.bytes);
+  file.commit();
+}
+
+std::optional<Blobs> map_packed_file(const fs::path& path, std::string_view stamp) {
+  if (::access(path.c_str(), R_OK) != 0) return std::nullopt;
+  const auto file = std::make_shared<const MappedFile>(path);
+  std::string_view rest = file->bytes();
+  const auto header = take_record<PackedHeader>(rest);
+  std::string_view directory = rest.substr(0, header.directory_size);
+  if (header.magic != kPackedMagic || header.file_size != file->bytes().size() ||
+      header.checksum != packed_checksum(stamp, directory)) {
+    return std::nullopt;
+  }
+  const std::string_view data =
+      file->bytes().substr(to_cache_line(sizeof header + directory.size()));
+  Blobs blobs;
+  while (!directory.empty()) {
+    const auto entry = take_record<PackedEntry>(directory);
+    blobs.emplace(directory.substr(0, entry.name_size),
+                  Blob{data.substr(entry.offset, entry.size), file});
+    directory = directory.substr(entry.name_size);
+  }
+  return blobs;
+}
+
+}  // namespace regard
