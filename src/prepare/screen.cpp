@@ -28,7 +28,7 @@ Eigen::Map<RowMajor> mutable_weights(LinearNumbers& linear) {
 // Subtracts the mean row. That shifts all logits alike, and leaves int8 far less to represent.
 std::vector<float> centre_rows(LinearNumbers& output) {
   Eigen::RowVectorXf mean = Eigen::RowVectorXf::Zero(output.inputs);
-  for (const auto& row : weights_of(output).rowwise()) mean += row;
+  for (int row = 0; row < output.outputs; ++row) mean += weights_of(output).row(row);
   mean /= static_cast<float>(output.outputs);
   mutable_weights(output).rowwise() -= mean;
   return {mean.begin(), mean.end()};

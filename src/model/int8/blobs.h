@@ -1,6 +1,7 @@
 // A packed model: named runs of bytes, in memory or in the mapped cache file.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <memory>
