@@ -16,9 +16,11 @@ from xml.etree import ElementTree
 import docx
 import html5lib
 import polib
+import pyicumessageformat
 import pysubs2
 import yaml
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 
 TEXT_ATTRIBUTES = {"title", "alt", "placeholder", "aria-label", "content", "label", "value", "lang"}
 INLINE = {
@@ -67,14 +69,14 @@ def markdown_structure(data: bytes) -> Any:
         fields = yaml.safe_load(front[1])
         fields |= {key: type(fields[key]) for key in ("title", "description") if key in fields}
         text = text[front.end() :]
-    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    page = MarkdownIt().enable(["table", "strikethrough"]).use(footnote_plugin).render(text)
     return fields, html_structure(page.encode())
 
 
 def subtitle_structure(data: bytes) -> Any:
-    cues = pysubs2.SSAFile.from_string(
-        data.decode("utf-8-sig").replace("\r\n", "\n"), keep_html_tags=True
-    )
+    # pysubs2 would take two time stamps in a line of text for a timing.
+    text = re.sub(r"<[\d:.]+>|\r", "", data.decode("utf-8-sig"))
+    cues = pysubs2.SSAFile.from_string(text, keep_html_tags=True)
     speakers = [re.findall(r"<v[ .][^>]*>", cue.text) for cue in cues]
     tags = set(re.findall(r"</?[a-z][^<>]*>", " ".join(cue.text for cue in cues)))
     return [(cue.start, cue.end, bool(cue.text)) for cue in cues], speakers, tags
@@ -94,10 +96,27 @@ def msgfmt_faults(data: bytes) -> str:
     return run.stderr.decode() if run.returncode else ""
 
 
+def icu_arguments(parts: list[Any], path: str = "") -> Iterator[str]:
+    """Each argument and branch. A word may move into the branches, so only # has a path."""
+    for part in parts:
+        if isinstance(part, dict):
+            yield f"{path if part.get('hash') else ''}{part['name']} {part.get('type')}"
+            for key, branch in part.get("options", {}).items():
+                yield f"{part['name']} {key}"
+                yield from icu_arguments(branch, f"{key} ")
+
+
+def message_structure(message: str) -> Any:
+    tags = sorted(re.findall(r"</?\w+>", message))
+    if re.search(r"\{\w+, (plural|select)", message):
+        return set(tags), set(icu_arguments(pyicumessageformat.Parser().parse(message)))
+    return tags, sorted(re.findall(r"\{[^{}]*\}|\||\n", message))
+
+
 def json_structure(data: bytes) -> Any:
     def shape(value: Any) -> Any:
         if isinstance(value, str):
-            return set(re.findall(r"\{\{?\w+\}\}?|\{\w+, \w+,|</?\w+>", value)), value.count("|")
+            return message_structure(value)
         return [shape(item) for item in value] if isinstance(value, list) else value
 
     def members(pairs: list[tuple[str, Any]]) -> tuple[Any, ...]:

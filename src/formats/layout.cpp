@@ -11,7 +11,7 @@
 namespace regard {
 namespace {
 
-// Shown in a cue for which the translation had no words left.
+// Shown in a cue or a line for which the translation had no words left.
 constexpr std::string_view kContinuation = "…";
 
 // Which of the source's atoms goes in each place, the places taken from left to right.
@@ -158,8 +158,7 @@ class Layout {
       add(Role::close, passage_.spans[*i].close, *i);
     add(Role::line_break, source ? std::optional(source->bytes) : std::nullopt, innermost());
     for (const int i : cut) add(Role::open, passage_.spans[i].open, i);
-    if (space.empty() && source->role >= Role::divider)
-      parts_.push_back({Role::word, kContinuation});
+    if (space.empty()) parts_.push_back({Role::word, kContinuation});
     position_ = std::max(position_, space.end);
     after_space_ = true;
   }

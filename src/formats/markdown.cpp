@@ -259,6 +259,10 @@ class MarkdownSplice : public Splice {
     };
     expect_same(passage.bytes.begin - 1, output().size() - 1);
     for (const Part& part : parts) {
+      // Two code spans that touched would read as one.
+      const char first = part.role == Role::atom ? source_.bytes()[part.bytes->begin] : ' ';
+      if (care_[index] != Care::usual && is_one_of(first, "`$") && output().ends_with(first))
+        write(" ");
       const std::size_t begin = output().size();
       write_with_care(part, passage, care_[index]);
       if (part.role == Role::word) {

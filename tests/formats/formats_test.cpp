@@ -122,7 +122,7 @@ TEST(Text, JoinsWrappedLinesAndWrapsTheTranslationIntoThem) {
       translated(text, wrapped,
                  {"Le vieux pont qui traverse le fleuve sera fermé jusqu'à la fin de l'été."}),
       "  Le vieux pont qui traverse le\r\n  fleuve sera fermé jusqu'à\r\n  la fin de l'été.\r\n");
-  EXPECT_EQ(translated(text, wrapped, {"Fermé."}), "  Fermé.\r\n  \r\n  \r\n");
+  EXPECT_EQ(translated(text, wrapped, {"Fermé."}), "  Fermé.\r\n  …\r\n  …\r\n");
 }
 
 TEST(Text, JoinsItemsAndQuotationsWithinTheirMargins) {
