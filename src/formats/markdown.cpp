@@ -49,6 +49,20 @@ std::size_t simplify_comment(std::string& text, std::size_t position) {
   return position;
 }
 
+// A reference becomes text, and the label of a definition becomes quotation marks: it too holds
+// blocks.
+void hide_footnote(std::string& text, std::size_t position) {
+  constexpr std::size_t kLongestLabel = 100;
+  const std::size_t close = skip_until(text, position + 1, "[] \t\r\n");
+  if (byte_at(text, close) != ']' || byte_at(text, close + 1) == '(' ||
+      close > position + kLongestLabel)
+    return;
+  text[position] = text[close] = kInert;
+  if (byte_at(text, close + 1) == ':' && (position == 0 || text[position - 1] == '\n')) {
+    std::fill_n(text.data() + position, close + 2 - position, '>');
+  }
+}
+
 // The text for md4c, which would take prices for mathematics and footnotes for links.
 std::string hide_false_syntax(std::string_view file) {
   std::string text(file);
@@ -63,10 +77,7 @@ std::string hide_false_syntax(std::string_view file) {
     } else if (file.substr(at).starts_with("<!--")) {
       next = simplify_comment(text, at);
     } else if (file.substr(at).starts_with("[^")) {
-      const std::size_t close = skip_until(file, next, "[] \t\r\n");
-      if (byte_at(file, close) == ']' && byte_at(file, close + 1) != '(') {
-        text[at] = text[close] = kInert;
-      }
+      hide_footnote(text, at);
     }
     at = next;
   }

@@ -92,7 +92,7 @@ std::optional<std::size_t> skip_inline_target(std::string_view text, std::size_t
 const RE2& extension_pattern() {
   static const RE2 pattern(
       R"re((^(?::::+|!!!|\?\?\?\+?) ?\{?[\w-]*\}?|^\[![A-Za-z]+\]|^\[(?:TOC|toc)\]))re"
-      R"re(|(^\[\^[^\[\]\s]+\]:|\{[#:.][^{}]*\}|\{%[^{}]*%\}))re"
+      R"re(|(\{[#:.][^{}]*\}|\{%[^{}]*%\}))re"
       R"re(|(\[\^[^\[\]\s]+\]|\B:[a-z+][a-z0-9_+-]*:\B))re"
       R"re(|(\{\{[^{}]*\}\}|\[\[[^\[\]]*\]\]))re");
   return pattern;
