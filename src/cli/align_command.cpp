@@ -5,6 +5,7 @@
 #include "align/detokenise.h"
 #include "cli/commands.h"
 #include "cli/model_flags.h"
+#include "cli/tagged_line.h"
 #include "cli/text_pairs.h"
 #include "documents/output.h"
 #include "translate/translator.h"
@@ -17,6 +18,7 @@ constexpr std::size_t kAlignBatch = 512;
 struct AlignFlags {
   PairFlags pairs;
   std::string output;
+  bool tags = false;
   ModelFlags model;
 };
 
@@ -31,15 +33,19 @@ std::string pharaoh(const Alignment& alignment) {
 // One line of input: what the model is asked, and what is printed of its answer.
 class AlignedLine {
  public:
-  AlignedLine(Source& source, bool raw) : given_(source.target.has_value()) {
-    source.align = WordBreaks::spaces;
-    if (!given_ || raw) return;
-    typed_ = {detokenise(source.text), detokenise(*source.target)};
-    source.text = typed_->first.text;
-    source.target = typed_->second.text;
+  AlignedLine(Source& source, bool tags, bool raw) : given_(source.target.has_value()) {
+    source.align = tags ? WordBreaks::punctuation : WordBreaks::spaces;
+    if (tags) {
+      source.text = tagged_.emplace(source.text).text();
+    } else if (given_ && !raw) {
+      typed_ = {detokenise(source.text), detokenise(*source.target)};
+      source.text = typed_->first.text;
+      source.target = typed_->second.text;
+    }
   }
 
   std::string answer(const Translation& translation) const {
+    if (tagged_) return tagged_->tagged_translation(translation.alignment);
     if (typed_) {
       std::vector<const TokenAttention*> passes;
       passes.reserve(translation.passes.size());
@@ -54,6 +60,7 @@ class AlignedLine {
 
  private:
   bool given_;
+  std::optional<TaggedLine> tagged_;
   std::optional<std::pair<SplitText, SplitText>> typed_;
 };
 
@@ -65,7 +72,7 @@ ExitStatus align(const AlignFlags& flags, const Words& words, Terminal& terminal
   for (std::vector<Source> sources; !(sources = reader.read(kAlignBatch)).empty();) {
     std::vector<AlignedLine> lines;
     lines.reserve(sources.size());
-    for (Source& source : sources) lines.emplace_back(source, options.raw);
+    for (Source& source : sources) lines.emplace_back(source, flags.tags, options.raw);
     const std::vector<Translation> translations = translator.translate(sources);
     std::string text;
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -88,6 +95,7 @@ Command align_command() {
       .summary = "Link the words of each line to those of its translation, as Pharaoh pairs",
       .flags = flags->model.after(flags->pairs.before({
           {"-o,--output", "FILE", "Write to this file", &flags->output, Suggest::files},
+          {"--tags", "", "Print each translation with its source's inline tags, not the pairs", &flags->tags},
       })),
       .examples = {{R"(regard align "She bought a red car.")",
                     "Print the translation, a tab, and source-target pairs"},
