@@ -1,43 +1,56 @@
 #include "prepare/alignment_heads.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cctype>
+#include <random>
 
+#include "align/head_ranking.h"
 #include "decode/batch.h"
 
 namespace regard {
 namespace {
 
-constexpr std::size_t kAlignmentHeads = 8;
+constexpr std::size_t kProbeCount = 24;
+constexpr std::size_t kProbeVocabulary = 24;
+constexpr std::ptrdiff_t kProbeWords = 7;
 
-// Names and numbers come through a translation unchanged, so their alignment is known.
-constexpr const char* kProbes[] = {
-    "In 1987 Maria sold 42 books to Peter in London.",
-    "The train from Berlin reaches Madrid on 17 May with 350 passengers.",
-    "David gave Anna 25 euros and Paul 60.",
-    "Microsoft bought 12 shops in Toronto and Boston in 2004.",
-    "Room 214 belongs to Martin, and room 9 to Laura.",
-    "Between 1950 and 1975, Chicago lost 30 schools.",
-};
+// The source language's commonest words of four or more small letters, whatever that language is.
+// A vocabulary with too few of them gives other pieces.
+std::vector<int> common_words(const Tokenizer& tokenizer) {
+  constexpr std::string_view kWordStart = "▁";
+  const auto is_small_letter = [](unsigned char byte) { return byte > 127 || std::islower(byte); };
+  std::vector<std::pair<float, int>> ranked;
+  for (int id = 0; id < tokenizer.size(); ++id) {
+    const std::string piece = tokenizer.piece(id);
+    const std::string word = piece.starts_with(kWordStart) ? piece.substr(kWordStart.size()) : "";
+    const bool usable = word.size() >= 4 && std::ranges::all_of(word, is_small_letter) &&
+                        tokenizer.encode(word).ids == std::vector{id};
+    ranked.emplace_back(usable ? -tokenizer.score(word) : std::numeric_limits<float>::max(), id);
+  }
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(ranked.size(), kProbeVocabulary));
+  std::vector<int> ids(ranked.size());
+  std::ranges::transform(ranked, ids.begin(), [](const auto& entry) { return entry.second; });
+  return ids;
+}
 
-// Scores each head by its weight from a copied token to that token in the source.
-class CopyScorer : public AttentionObserver {
+// Keeps every encoder-decoder head's weights on the words, from the first target token on.
+class ProbeRecorder : public AttentionObserver {
  public:
-  explicit CopyScorer(const Config& config) : scores(config.decoder.layers * config.heads) {}
+  ProbeRecorder(Probe& probe, std::size_t prompt) : probe_(probe), prompt_(prompt) {}
 
   void observe(const AttentionEvent& event) override {
     if (event.kind != AttentionKind::cross || event.stage != AttentionStage::weights) return;
-    const int copied = copied_from[event.position];
-    for (int head = 0; copied >= 0 && head < event.rows; ++head) {
-      const std::span<const float> weights = event.row(head);
-      const float on_words = std::accumulate(weights.begin() + prompt, weights.end() - 1, 1e-9F);
-      scores[event.layer * event.rows + head] += weights[copied] / on_words;
+    // A greedy search goes token by token and layer by layer: the order that a Probe wants.
+    for (int head = 0; event.position > 0 && head < event.rows; ++head) {
+      const auto weights = event.row(head).subspan(prompt_, probe_.source_ids.size());
+      probe_.weights.insert(probe_.weights.end(), weights.begin(), weights.end());
     }
   }
 
-  std::vector<float> scores;     // [layers, heads]
-  std::vector<int> copied_from;  // for each target position, its source position or -1
-  int prompt = 0;
+ private:
+  Probe& probe_;
+  std::size_t prompt_;
 };
 
 }  // namespace
@@ -45,43 +58,35 @@ class CopyScorer : public AttentionObserver {
 std::vector<HeadIndex> choose_alignment_heads(const Transformer& model,
                                               const Description& description) {
   const Config& config = model.config();
-  const auto& [source_side, target_side] = description.tokenizers;
+  const Tokenizer& tokenizer = *description.tokenizers.source;
   const std::vector<int> prompt = description.prompt_ids(description.profile.pairs.front());
-  std::vector<SearchRequest> requests;
-  for (const char* probe : kProbes) {
-    std::vector<int>& source = requests.emplace_back(SearchRequest{prompt}).source;
-    for (const int id : source_side->encode(probe).ids) source.push_back(id);
-    source.resize(std::min<std::size_t>(source.size(), config.max_positions - 1));
-    source.push_back(config.end_token);
-  }
-  std::vector<std::vector<int>> targets(requests.size());
-  search_all(model, requests, [&](std::size_t i, std::vector<Hypothesis> found) {
-    targets[i] = std::move(found.front().tokens);
-    targets[i].resize(found.front().steps.size());
-  });
+  const int full_stop = tokenizer.encode("a.").ids.back();
+  std::vector<int> words = common_words(tokenizer);
 
-  CopyScorer scorer(config);
-  scorer.prompt = static_cast<int>(prompt.size());
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    const std::vector<int>& source = requests[i].source;
-    scorer.copied_from.clear();
-    for (const int id : targets[i]) {
-      const int same = source_side->find(target_side->piece(id)).value_or(-1);
-      const auto found = std::find(source.begin() + scorer.prompt, source.end(), same);
-      const bool unique = std::ranges::count(source, same) == 1 && found != source.end();
-      scorer.copied_from.push_back(unique ? static_cast<int>(found - source.begin()) : -1);
-    }
-    model.read_pair(source, targets[i], scorer);
+  std::mt19937 random(1);
+  std::vector<Probe> probes(kProbeCount);
+  std::vector<ProbeRecorder> recorders;
+  recorders.reserve(kProbeCount);
+  std::vector<SearchRequest> requests;
+  for (Probe& probe : probes) {
+    std::ranges::shuffle(words, random);
+    probe.source_ids.assign(words.begin(), words.begin() + std::min(std::ssize(words), kProbeWords));
+    probe.source_ids.push_back(full_stop);
+    std::vector<int> source = prompt;
+    source.insert(source.end(), probe.source_ids.begin(), probe.source_ids.end());
+    source.push_back(config.end_token);
+    if (std::ssize(source) > config.max_positions) return {HeadIndex{}};
+    requests.push_back({source, 1, {}, &recorders.emplace_back(probe, prompt.size())});
   }
+  search_all(model, requests, [&](std::size_t index, std::vector<Hypothesis> found) {
+    const Hypothesis& best = found.front();
+    probes[index].target_ids.assign(best.tokens.begin() + 1, best.tokens.begin() + std::ssize(best.steps));
+  });
 
   std::vector<HeadIndex> heads;
-  for (int i = 0; i < std::ssize(scorer.scores); ++i)
-    heads.push_back({i / config.heads, i % config.heads});
-  std::ranges::stable_sort(heads, std::greater(), [&](HeadIndex index) {
-    return scorer.scores[index.layer * config.heads + index.head];
-  });
-  heads.resize(std::clamp<std::size_t>(heads.size() / 4, 1, kAlignmentHeads));
-  std::ranges::sort(heads);
+  for (const int head : rank_heads(probes, config.decoder.layers * config.heads)) {
+    heads.push_back({head / config.heads, head % config.heads});
+  }
   return heads;
 }
 

@@ -1,4 +1,4 @@
-// Finds the encoder-decoder heads that align words, with no gold data.
+// Finds the encoder-decoder heads that align words, best first; align/head_ranking.h says how.
 #pragma once
 
 #include "align/alignment.h"
