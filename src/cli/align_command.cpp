@@ -95,7 +95,8 @@ Command align_command() {
       .summary = "Link the words of each line to those of its translation, as Pharaoh pairs",
       .flags = flags->model.after(flags->pairs.before({
           {"-o,--output", "FILE", "Write to this file", &flags->output, Suggest::files},
-          {"--tags", "", "Print each translation with its source's inline tags, not the pairs", &flags->tags},
+          {"--tags", "", "Print each translation with its source's inline tags, not the pairs",
+           &flags->tags},
       })),
       .examples = {{R"(regard align "She bought a red car.")",
                     "Print the translation, a tab, and source-target pairs"},

@@ -70,7 +70,8 @@ std::vector<HeadIndex> choose_alignment_heads(const Transformer& model,
   std::vector<SearchRequest> requests;
   for (Probe& probe : probes) {
     std::ranges::shuffle(words, random);
-    probe.source_ids.assign(words.begin(), words.begin() + std::min(std::ssize(words), kProbeWords));
+    probe.source_ids.assign(words.begin(),
+                            words.begin() + std::min(std::ssize(words), kProbeWords));
     probe.source_ids.push_back(full_stop);
     std::vector<int> source = prompt;
     source.insert(source.end(), probe.source_ids.begin(), probe.source_ids.end());
@@ -80,7 +81,8 @@ std::vector<HeadIndex> choose_alignment_heads(const Transformer& model,
   }
   search_all(model, requests, [&](std::size_t index, std::vector<Hypothesis> found) {
     const Hypothesis& best = found.front();
-    probes[index].target_ids.assign(best.tokens.begin() + 1, best.tokens.begin() + std::ssize(best.steps));
+    probes[index].target_ids.assign(best.tokens.begin() + 1,
+                                    best.tokens.begin() + std::ssize(best.steps));
   });
 
   std::vector<HeadIndex> heads;
