@@ -6,6 +6,7 @@
 #include "cli/completions.h"
 #include "cli/manual.h"
 #include "documents/output.h"
+#include "kernels/kernels.h"
 
 namespace regard {
 
@@ -34,7 +35,8 @@ ExitStatus run_program(std::span<char* const> arguments, Terminal& terminal) {
     return kDone;
   };
   if (help) return print(help_text(call, common));
-  if (version) return print(fmt::format("regard {}\n", REGARD_VERSION));
+  if (version)
+    return print(fmt::format("regard {} ({} kernels)\n", REGARD_VERSION, kernels().name));
   if (generate == "man") return print(manual_page(program, common));
   if (!generate.empty()) return print(completion_script(generate, program, common));
 

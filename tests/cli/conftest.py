@@ -70,3 +70,8 @@ def module_regard(tmp_path_factory):
 def root():
     """The checkout."""
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def binary():
+    return BINARY
