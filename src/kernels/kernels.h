@@ -13,7 +13,6 @@ namespace regard {
 
 inline constexpr int kPanel = 16;  // outputs that are stored together
 inline constexpr int kBlock = 64;  // quantised matrices are padded to this; the rotation's width
-inline constexpr int kPeaks = 64;  // see KernelSet::find_peaks
 
 constexpr int round_up(int value, int unit) { return (value + unit - 1) / unit * unit; }
 
@@ -85,10 +84,9 @@ struct KernelSet {
   void (*activate)(float* x, int size, Activation activation);
   void (*add)(float* x, const float* y, int size);
 
-  // peaks[p] = the largest x[i] with i % kPeaks == p, or -inf if there is none.
-  void (*find_peaks)(const float* x, int size, float* peaks);
-  // Lists each i with x[i] >= threshold, and returns how many. `found` has room for `size`.
-  int (*find_at_least)(const float* x, int size, float threshold, int* found);
+  // Lists the indices of the `count` largest numbers and of some runners-up, and returns how many.
+  // `found` has room for size + kPanel.
+  int (*find_largest)(const float* x, int size, int count, int* found);
   // Σ exp(x[i] - shift).
   float (*sum_exp)(const float* x, int size, float shift);
   // out[j] = x·table[rows[j]], for a table of half-precision rows of `size` numbers.

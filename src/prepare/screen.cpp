@@ -11,13 +11,12 @@
 namespace regard {
 namespace {
 
-const int kRank = getenv("RANK") ? atoi(getenv("RANK")) : 128;
-// A token's bound is its estimate plus this many standard deviations of the estimate's error.
-const float kDeviations = getenv("DEV") ? atof(getenv("DEV")) : 3;
+// A token's score is its estimate plus this many standard deviations of the estimate's error.
+constexpr float kDeviations = 3;
 constexpr int kHeldOutEvery = 8;
+// Real text is harder on the screen than the calibration's, so the trial has a shorter shortlist.
+constexpr int kTrialShortlist = ScreenedHead::kShortlist / 3;
 constexpr double kMostMisses = 0.005;
-// Fetching a token's exact row takes as long as this many rows of the dense product.
-constexpr int kRescoringCost = 16;
 // Sums are split the same way for any number of threads, so that they round the same way.
 constexpr int kPieces = 8;
 
@@ -59,6 +58,7 @@ Eigen::MatrixXf gram(const Eigen::Ref<const RowMajor>& x) {
 // and what is left of each row of E L is the standard deviation of that token's error.
 void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
   const int width = output.inputs;
+  const int rank = round_up(width / 4, kBlock);
   centre_rows(output);
   const Eigen::RowVectorXf mean = states.colwise().mean();
   states.rowwise() -= mean;
@@ -67,7 +67,7 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
   covariance.diagonal().array() += 1e-6F * covariance.diagonal().mean() + 1e-20F;
   const Eigen::MatrixXf factor = covariance.llt().matrixL();
 
-  LinearNumbers up{kRank, output.outputs, std::vector<float>(kRank * output.bias.size()),
+  LinearNumbers up{rank, output.outputs, std::vector<float>(rank * output.bias.size()),
                    output.bias};
   Eigen::Map<Eigen::VectorXf> bound(up.bias.data(), up.outputs);
   bound += weights_of(output) * mean.transpose();
@@ -77,41 +77,39 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
         whitened.middleRows(first, rows) * factor.triangularView<Eigen::Lower>();
     whitened.middleRows(first, rows) = product;
   });
-  const Eigen::MatrixXf kept = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf>(gram(whitened))
-                                   .eigenvectors()
-                                   .rightCols(kRank);
+  const Eigen::MatrixXf kept =
+      Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf>(gram(whitened)).eigenvectors().rightCols(rank);
   for_row_pieces(up.outputs, [&](int, Eigen::Index first, Eigen::Index rows) {
     mutable_weights(up).middleRows(first, rows).noalias() = whitened.middleRows(first, rows) * kept;
   });
   const Eigen::VectorXf variance =
       whitened.rowwise().squaredNorm() - weights_of(up).rowwise().squaredNorm();
   bound += kDeviations * variance.cwiseMax(0).cwiseSqrt();
+  // When a token wins, the state points along its whole row, the part that was dropped included.
+  for (int token = 0; token < up.outputs; ++token) {
+    auto row = mutable_weights(up).row(token);
+    row *= std::min(2.0F, 1 + variance[token] / (row.squaredNorm() + 1e-20F));
+  }
 
-  LinearNumbers down{width, kRank, std::vector<float>(kRank * width), std::vector<float>(kRank)};
+  LinearNumbers down{width, rank, std::vector<float>(rank * width), std::vector<float>(rank)};
   const Eigen::MatrixXf unwhitened = factor.triangularView<Eigen::Lower>().transpose().solve(kept);
   mutable_weights(down) = unwhitened.transpose();
-  Eigen::Map<Eigen::VectorXf>(down.bias.data(), kRank) = -weights_of(down) * mean.transpose();
+  Eigen::Map<Eigen::VectorXf>(down.bias.data(), rank) = -weights_of(down) * mean.transpose();
   blobs[kScreenDown] = pack_linear(down, Storage::panels);
   blobs[kScreenUp] = pack_linear(up, Storage::panels);
 }
 
-bool screen_holds_up(const ScreenedHead& low_rank, const ScreenedHead& dense, const Matrix& states,
-                     int vocabulary) {
+bool screen_holds_up(const ScreenedHead& low_rank, const ScreenedHead& dense,
+                     const Matrix& states) {
   const std::vector<Ask> asks(states.rows());
   const auto found = low_rank(states, asks);
   const auto expected = dense(states, asks);
   int misses = 0;
-  double err = 0;
-  for (int r = 0; r < states.rows(); ++r) misses += found[r].at(0).token != expected[r].at(0).token;
-  for (int r = 0; r < states.rows(); ++r)
-    err += std::abs(found[r].at(0).log_probability - expected[r].at(0).log_probability);
-  const std::size_t rescored = low_rank.rescored() / states.rows();
-  if (getenv("DBG"))
-    fprintf(stderr, "states %d misses %d rescored %zu err %f\n", states.rows(), misses, rescored,
-            err / states.rows());
-  const int saved_rows = vocabulary - vocabulary / states.columns() * kRank;
-  return misses <= kMostMisses * states.rows() &&
-         std::cmp_less(rescored * kRescoringCost, saved_rows);
+  for (int r = 0; r < states.rows(); ++r) {
+    misses += found[r].empty() || found[r].front().token != expected[r].at(0).token;
+  }
+  if (getenv("DBG")) fprintf(stderr, "states %d misses %d\n", states.rows(), misses);
+  return misses <= kMostMisses * states.rows();
 }
 
 }  // namespace
@@ -122,12 +120,11 @@ void add_dense_screen(LinearNumbers output, Blobs& blobs) {
   blobs[kScreenUp] = pack_linear(output, Storage::panels);
 }
 
-bool worth_screening(int vocabulary, int width) { return vocabulary >= 8192 && width >= 2 * kRank; }
+bool worth_screening(int vocabulary, int width) { return vocabulary >= 8192 && width >= 256; }
 
 bool try_low_rank_screen(LinearNumbers output, const Tensor& table,
                          const std::vector<std::vector<float>>& states, Blobs& blobs) {
   const int width = output.inputs;
-  const int vocabulary = output.outputs;
   const int count = static_cast<int>(states.size());
   if (count < 3 * width) return false;  // too few to estimate a covariance
   Matrix held_out((count + kHeldOutEvery - 1) / kHeldOutEvery, width);
@@ -140,7 +137,7 @@ bool try_low_rank_screen(LinearNumbers output, const Tensor& table,
 
   Blobs trial = blobs;
   fit_screen(std::move(output), std::move(fitted), trial);
-  if (!screen_holds_up({trial, table}, {blobs, table}, held_out, vocabulary)) return false;
+  if (!screen_holds_up({trial, table, kTrialShortlist}, {blobs, table}, held_out)) return false;
   blobs = std::move(trial);
   return true;
 }

@@ -13,7 +13,7 @@ void add_dense_screen(LinearNumbers output, Blobs& blobs);
 bool worth_screening(int vocabulary, int width);
 
 // Fits a screen of low rank to most of `states`, hidden states of the running model, and tries it
-// on the rest. If it finds what the dense screen finds, and sooner, it takes that one's place.
+// on the rest. If it finds what the dense screen finds, it takes that one's place.
 // `table` is the half-precision table that gives the exact logits.
 bool try_low_rank_screen(LinearNumbers output, const Tensor& table,
                          const std::vector<std::vector<float>>& states, Blobs& blobs);

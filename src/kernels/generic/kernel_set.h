@@ -25,8 +25,7 @@ constexpr KernelSet kernel_set(const char* name) {
       .normalise = Rows<Isa>::normalise,
       .activate = Rows<Isa>::activate,
       .add = Rows<Isa>::add,
-      .find_peaks = Logits<Isa>::find_peaks,
-      .find_at_least = Logits<Isa>::find_at_least,
+      .find_largest = Logits<Isa>::find_largest,
       .sum_exp = Logits<Isa>::sum_exp,
       .dot_half_rows = Logits<Isa>::dot_half_rows,
   };

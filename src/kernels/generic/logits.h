@@ -11,24 +11,43 @@ struct Logits {
   using Floats = typename V::Floats;
   static constexpr int kLanes = V::kLanes;
 
-  static void find_peaks(const float* x, int size, float* peaks) {
-    Floats largest[kPeaks / kLanes];
-    REGARD_UNROLL
-    for (Floats& peak : largest) peak = V::all(kMinusInfinity);
-    int at = 0;
-    for (; at + kPeaks <= size; at += kPeaks) {
-      REGARD_UNROLL
+  static constexpr int kPeaks = 1024;
+
+  // A threshold that at least `count` numbers reach. Each peak is the largest of every kPeaks-th
+  // number, so it is enough that `count` of the peaks do.
+  static float threshold_for(const float* x, int size, int count) {
+    if (size < 2 * kPeaks || count > kPeaks / 2) return kMinusInfinity;
+    Floats peaks[kPeaks / kLanes];
+    std::memcpy(peaks, x, sizeof peaks);
+    for (int at = kPeaks; at + 4 * kPeaks <= size; at += 4 * kPeaks) {
       for (int v = 0; v < kPeaks / kLanes; ++v) {
-        largest[v] = V::max(V::load(x + at + v * kLanes), largest[v]);
+        const float* part = x + at + v * kLanes;
+        const Floats largest =
+            V::max(V::max(V::load(part), V::load(part + kPeaks)),
+                   V::max(V::load(part + 2 * kPeaks), V::load(part + 3 * kPeaks)));
+        peaks[v] = V::max(largest, peaks[v]);
       }
     }
-    REGARD_UNROLL
-    for (int v = 0; v < kPeaks / kLanes; ++v) V::store(peaks + v * kLanes, largest[v]);
-    for (; at < size; ++at) peaks[at % kPeaks] = std::max(peaks[at % kPeaks], x[at]);
+    Floats highest = peaks[0], lowest = peaks[0];
+    for (const Floats& peak : peaks) {
+      highest = V::max(highest, peak);
+      lowest = V::min(lowest, peak);
+    }
+    float low = -V::max_lanes(-lowest)[0];
+    float high = V::max_lanes(highest)[0];
+    for (int halving = 0; halving < 12; ++halving) {
+      const float middle = (low + high) / 2;
+      int above = 0;
+      for (const Floats& peak : peaks)
+        above += __builtin_popcountll(V::at_least(peak, V::all(middle)));
+      (above >= count ? low : high) = middle;
+    }
+    return low;
   }
 
-  static int find_at_least(const float* x, int size, float threshold, int* found) {
-    int count = 0;
+  static int find_largest(const float* x, int size, int count, int* found) {
+    const float threshold = threshold_for(x, size, count);
+    int* end = found;
     int at = 0;
     for (; at + 64 <= size; at += 64) {
       std::uint64_t bits = 0;
@@ -36,12 +55,12 @@ struct Logits {
       for (int i = 0; i < 64; i += kLanes) {
         bits |= V::at_least(V::load(x + at + i), V::all(threshold)) << i;
       }
-      for (; bits != 0; bits &= bits - 1) found[count++] = at + __builtin_ctzll(bits);
+      end = V::template list_bits<2>(bits, at, end);
     }
     for (; at < size; ++at) {
-      if (x[at] >= threshold) found[count++] = at;
+      if (x[at] >= threshold) *end++ = at;
     }
-    return count;
+    return static_cast<int>(end - found);
   }
 
   static float sum_exp(const float* x, int size, float shift) {

@@ -26,18 +26,20 @@ struct Sparse {
                                       const QuantisedMatrix& w, Live& live) {
     const std::int8_t* const weights = w.values;
     const std::size_t outputs = w.outputs;
-    int count = 0;
+    int inputs[kMaxInputs + 8];
+    int* end = inputs;
     for (int at = first; at < last; at += kBlock) {
       std::uint64_t bits = 0;
       REGARD_UNROLL
       for (int i = 0; i < kBlock; i += kBytes) {
         bits |= V::nonzero_bits(V::template load<Bytes>(x + at + i)) << i;
       }
-      for (; bits != 0; bits &= bits - 1, ++count) {
-        const int input = at + __builtin_ctzll(bits);
-        live.weights[count] = weights + input * outputs;
-        live.values[count] = x[input];
-      }
+      end = V::template list_bits<6>(bits, at, end);
+    }
+    int count = 0;
+    for (; inputs + count < end; ++count) {
+      live.weights[count] = weights + inputs[count] * outputs;
+      live.values[count] = x[inputs[count]];
     }
     for (; count % 4 != 0; ++count) {
       live.weights[count] = weights;

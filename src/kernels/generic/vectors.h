@@ -92,6 +92,20 @@ struct Vectors : Isa {
     return x;
   }
 
+  // Appends `base` + the position of each set bit, and returns the new end. It writes Usual at a
+  // time, spare or not, because a branch for each bit would be mispredicted.
+  template <int Usual>
+  static REGARD_INLINE int* list_bits(std::uint64_t bits, int base, int* out) {
+    int* const end = out + __builtin_popcountll(bits);
+    do {
+      REGARD_UNROLL
+      for (int i = 0; i < Usual; ++i, bits &= bits - 1) {
+        *out++ = base + __builtin_ctzll(bits | std::uint64_t{1} << 63);
+      }
+    } while (out < end);
+    return end;
+  }
+
   // Exactly 0 below -87, and so for -inf.
   static REGARD_INLINE Floats exp(Floats x) {
     const Floats clamped = min(max(x, all(-88)), all(88));

@@ -8,7 +8,7 @@
 
 #include "kernels/sets/target.h"
 
-REGARD_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,fma,f16c,bmi")
+REGARD_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,fma,f16c,bmi,popcnt")
 #include "kernels/generic/kernel_set.h"
 
 namespace regard {

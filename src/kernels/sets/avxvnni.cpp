@@ -3,7 +3,7 @@
 
 #include "kernels/sets/target.h"
 
-REGARD_BEGIN_TARGET("avx2,fma,f16c,avxvnni")
+REGARD_BEGIN_TARGET("avx2,fma,f16c,popcnt,avxvnni")
 #include "kernels/sets/avx.h"
 
 namespace regard {

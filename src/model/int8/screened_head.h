@@ -1,15 +1,13 @@
 // The output projection, in two passes. A cheap screen scores the whole vocabulary; only the tokens
-// that it cannot rule out get their exact logit, from the embedding table in half precision.
+// that score highest get their exact logit, from the embedding table in half precision.
 #pragma once
-
-#include <atomic>
 
 #include "model/int8/int8_linear.h"
 
 namespace regard {
 
-// The names of the head's blobs. The screen is `up` alone, an estimate of each logit, or
-// up(down(x)), of low rank, whose bias makes it an upper bound.
+// The names of the head's blobs. The screen is `up` alone, a close estimate of each logit, or
+// up(down(x)), a rough one of low rank.
 inline constexpr const char* kScreenDown = "head/down";
 inline constexpr const char* kScreenUp = "head/up";
 inline constexpr const char* kScreenCentre = "head/centre";  // the mean row, left out of the screen
@@ -17,13 +15,13 @@ inline constexpr const char* kOutputBias = "head/bias";
 
 class ScreenedHead : public OutputHead {
  public:
-  ScreenedHead(const Blobs& blobs, Tensor table);
+  // How many tokens a screen of low rank passes on, at least.
+  static constexpr int kShortlist = 320;
+
+  ScreenedHead(const Blobs& blobs, Tensor table, int shortlist = kShortlist);
 
   std::vector<std::vector<Candidate>> operator()(const Matrix& hidden,
                                                  std::span<const Ask> asks) const override;
-
-  // How many exact logits it has computed: packing checks that the screen saves work.
-  std::size_t rescored() const { return rescored_; }
 
  private:
   std::vector<Candidate> rescore(const float* hidden, float* screened, Ask ask) const;
@@ -35,7 +33,7 @@ class ScreenedHead : public OutputHead {
   Blob bias_;
   std::optional<Int8Linear> down_;
   Int8Linear up_;
-  mutable std::atomic<std::size_t> rescored_ = 0;
+  int shortlist_;
 };
 
 }  // namespace regard
