@@ -13,6 +13,9 @@ namespace regard {
 inline constexpr char32_t kMarkerCode = 0xFFFC;
 inline constexpr std::string_view kMarker = "\uFFFC";
 
+// Where a word may be broken at the end of a line: a soft hyphen, a space of no width.
+inline constexpr std::u32string_view kInvisibleBreaks = U"\u00AD\u200B\u2060";
+
 // One character and its bytes. Outside the text it is 0 and empty; a stray byte is U+FFFD.
 struct CodePoint {
   char32_t code = 0;

@@ -1,33 +1,83 @@
 #include "translate/translator.h"
 
-#include <fmt/core.h>
+#include <unordered_map>
 
-#include <cmath>
-#include <numeric>
-
-#include "translate/engine.h"
+#include "base/encoding.h"
+#include "base/error.h"
+#include "translate/rounds.h"
+#include "translate/translation_cache.h"
+#include "translate/verbatim.h"
 
 namespace regard {
 namespace {
 
+constexpr std::size_t kCacheBytes = std::size_t{8} << 20;
+
+// Read before the model is, so that a wrong path does not wait for a download.
+std::string glossary_table(const Options& options) {
+  if (options.glossary.empty()) return {};
+  if (options.raw) fail<UsageError>("a glossary needs text handling; leave out --raw");
+  return read_text_file(options.glossary);
+}
+
+Glossary read_glossary(const std::string& table, const std::string& path,
+                       const TextContext& context) {
+  if (path.empty()) return {};
+  try {
+    return {table, context.source.rules(), context.target.rules()};
+  } catch (const Error& error) {
+    fail("{}: {}", path, error.what());
+  }
+}
+
 void add_alignment(const Source& source, Translation& translation) {
+  if (!source.align) return;
   std::vector<const TokenAttention*> passes;
   passes.reserve(translation.passes.size());
   for (const Pass& pass : translation.passes) passes.push_back(&pass.attention);
   translation.alignment = align_words(source.text, translation.text, passes, *source.align);
 }
 
+// Some of a batch's sources, and where in the batch each is.
+struct Selection {
+  std::vector<const Source*> sources;
+  std::vector<std::size_t> places;
+
+  void add(const Source& source, std::size_t place) {
+    sources.push_back(&source);
+    places.push_back(place);
+  }
+
+  void put(std::vector<Translation> results, Engine& engine, std::vector<Translation>& batch) const {
+    engine.for_each(results.size(), [&](std::size_t i) {
+      add_alignment(*sources[i], results[i]);
+      batch[places[i]] = std::move(results[i]);
+    });
+  }
+};
+
 }  // namespace
 
 struct Translator::State {
   Options options;
   Engine engine;
+  TextContext context;
+  Glossary glossary;
+  TranslationCache cache{kCacheBytes};
 
-  State(const Options& given, Reporter& reporter) : options(given), engine(given, reporter) {}
+  State(const Options& given, const std::string& terms, Reporter& reporter)
+      : options(given),
+        engine(given, reporter),
+        context{{*engine.tokenizers().source, engine.pair().from, engine.profile().closed_vocabulary},
+                {*engine.tokenizers().target, engine.pair().to, engine.profile().closed_vocabulary},
+                engine.profile(),
+                given.beam,
+                given.alternatives},
+        glossary(read_glossary(terms, given.glossary, context)) {}
 };
 
 Translator::Translator(const Options& options, Reporter& reporter)
-    : state_(std::make_unique<State>(options, reporter)) {}
+    : state_(std::make_unique<State>(options, glossary_table(options), reporter)) {}
 
 Translator::~Translator() = default;
 
@@ -38,44 +88,41 @@ Translation Translator::translate(std::string_view text) {
 
 std::vector<Translation> Translator::translate(std::span<const Source> sources,
                                                const std::function<void(double)>& progress) {
+  auto& [options, model, context, glossary, cache] = *state_;
   std::vector<Translation> translations(sources.size());
-  std::vector<PassRequest> requests;
-  std::vector<std::size_t> owners;
+  Selection verbatim;
+  Selection fresh;
+  std::unordered_map<std::string, std::size_t> first_place;
+  std::vector<std::pair<std::size_t, std::size_t>> repeats;  // a place, and the first like it
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const Source& source = sources[i];
-    if (engine().fits(source.text)) {
-      requests.push_back(
-          {source.text, state_->options.beam, source.align.has_value(), source.target});
-      owners.push_back(i);
+    // Even a raw text has its `keep` parts protected: a document would break without them.
+    if (source.target || (options.raw && source.keep.empty())) {
+      verbatim.add(source, i);
       continue;
     }
-    translations[i].text = source.target.value_or(source.text);
-    translations[i].kept = source.keep;
-    translations[i].confidence = 0;
-    translations[i].warnings.push_back(
-        {"too-long", fmt::format("longer than the {} tokens that the model reads at once",
-                                 engine().profile().max_source_tokens)});
+    std::string key = TranslationCache::key_of(source);
+    if (const Translation* known = cache.find(key)) {
+      translations[i] = *known;
+    } else if (const auto [first, added] = first_place.emplace(std::move(key), i); added) {
+      fresh.add(source, i);
+    } else {
+      repeats.emplace_back(i, first->second);
+    }
   }
 
-  std::size_t done = 0;
-  auto results = engine().run(requests, [&](std::size_t) {
-    if (progress) progress(static_cast<double>(++done) / static_cast<double>(requests.size()));
-  });
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    PassResult& best = results[i].front();
-    const Source& source = sources[owners[i]];
-    Translation& translation = translations[owners[i]];
-    translation.text = best.pass.model_output;
-    const std::vector<float>& scores = best.log_probabilities;
-    translation.confidence = std::exp(std::accumulate(scores.begin(), scores.end(), 0.0F) /
-                                      static_cast<float>(std::max<std::size_t>(scores.size(), 1)));
-    best.pass.source = {0, source.text.size()};
-    best.pass.translation = {0, translation.text.size()};
-    translation.passes.push_back(std::move(best.pass));
+  const bool mostly_fresh = fresh.sources.size() >= verbatim.sources.size();
+  const ProgressCallback unreported;
+  verbatim.put(translate_verbatim(verbatim.sources, options, model, mostly_fresh ? unreported : progress),
+               model, translations);
+  fresh.put(translate_in_rounds(fresh.sources, glossary, context, model, mostly_fresh ? progress : unreported),
+            model, translations);
+
+  for (const auto& [place, first] : repeats) translations[place] = translations[first];
+  if (!options.raw) {
+    for (const auto& [key, place] : first_place) cache.add(key, translations[place]);
   }
-  engine().for_each(sources.size(), [&](std::size_t i) {
-    if (sources[i].align) add_alignment(sources[i], translations[i]);
-  });
+  if (progress) progress(1);
   return translations;
 }
 

@@ -1,0 +1,191 @@
+#include "translate/attempt.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "text/informal.h"
+#include "text/number_check.h"
+#include "text/numbers.h"
+#include "text/plausibility.h"
+#include "text/punctuation.h"
+#include "text/spaces.h"
+#include "text/spelling.h"
+
+namespace regard {
+namespace {
+
+Passage with_numbers(Passage sentence, const Approach& approach, const TextContext& context) {
+  if (approach.shielded_numbers.empty()) return sentence;
+  std::vector<Literal> numbers;
+  for (const WrittenNumber& number : find_numbers(sentence.text, context.source.rules())) {
+    if (std::ranges::count(approach.shielded_numbers, number.range.of(sentence.text)) == 0) continue;
+    numbers.push_back({number.range, Literal::Kind::number,
+                       localised(number, sentence.text, context.target.rules())});
+  }
+  sentence.add(std::move(numbers));
+  return sentence;
+}
+
+// The model copies a label's prefix, and may put a dash for it or add marks of its own.
+TextEdits remove_prefix(std::string_view output, std::string_view source, std::string_view prefix) {
+  TextEdits edits;
+  const std::string_view mark = without_spaces(prefix, {0, prefix.size()}).of(prefix);
+  const std::size_t begin = skip_forward(output, 0, [&](CodePoint c) {
+    return c.space() || c.range().of(output) == mark || (c.among(U"-–") && !source.starts_with('-'));
+  });
+  if (begin > 0) edits.push_back({{0, begin}, ""});
+  if (mark.empty() || source.find(mark) != source.npos) return edits;
+  for (const Range again : whole_occurrences(output, mark)) {
+    edits.push_back({{before_spaces(output, again.begin), again.end}, ""});
+  }
+  return edits;
+}
+
+// A bracketed number can only be a stand-in, since those of the source are literals.
+bool has_stray_stand_in(std::string_view output, std::string_view source) {
+  return output.find_first_of("[]") != output.npos && source.find_first_of("[]") == source.npos &&
+         std::ranges::any_of(words_of(output), [&](Range word) {
+           return code_point_at(output, word.begin).digit() &&
+                  (code_point_before(output, word.begin).code == '[' ||
+                   code_point_at(output, word.end).code == ']');
+         });
+}
+
+void note(Draft& draft, Flaw flaw, std::string kind, std::string message) {
+  draft.flaw = std::max(draft.flaw, flaw);
+  draft.translation.confidence /= 2;
+  draft.translation.warnings.push_back({std::move(kind), std::move(message)});
+}
+
+}  // namespace
+
+float confidence_of(const PassResult& result) {
+  const std::vector<float>& scores = result.log_probabilities;
+  if (scores.empty()) return 0;
+  return std::exp(std::accumulate(scores.begin(), scores.end(), 0.0F) /
+                  static_cast<float>(scores.size()));
+}
+
+bool was_cut(const PassResult& result, const Profile& profile) {
+  return result.cut ||
+         (profile.output_stop > 0 && std::ssize(result.log_probabilities) >= profile.output_stop);
+}
+
+Attempt::Attempt(const Passage& sentence, Approach approach, const TextContext& context)
+    : context_(context),
+      approach_(std::move(approach)),
+      stand_ins_(with_numbers(sentence, approach_, context), approach_.stand_ins, context.source),
+      input_(sentence.text) {
+  input_.apply(stand_ins_.mark());
+  as_written_ = input_.text();
+  input_.apply(plain_spaces(input_.text()));
+
+  Recasing recasing = recase_for_model(input_.text(), context.source);
+  casing_ = recasing.casing;
+  for (const Range word : recasing.stressed) stressed_.push_back(input_.to_original(word));
+  input_.apply(std::move(recasing.edits));
+  if (!context.source.closed()) input_.apply(spell_out(input_.text(), context.source.rules()));
+  input_.apply(punctuate_for_model(input_.text(), context.source));
+  as_read_ = input_.text();
+
+  input_.apply(stand_ins_.write(input_.text()));
+  if (approach_.as_label) input_.apply({{{0, 0}, context.profile.short_text_prefix}});
+  for (Range& word : stressed_) word = input_.from_original(word);
+}
+
+PassRequest Attempt::request(bool align) const {
+  return {input_.text(), approach_.beam, align || !stressed_.empty()};
+}
+
+Draft Attempt::read(PassResult result, bool align) const {
+  if (was_cut(result, context_.profile)) return {{}, Flaw::cut};
+  Pass& pass = result.pass;
+  const LanguageRules& target = context_.target.rules();
+  Draft draft;
+  draft.translation.confidence = confidence_of(result);
+
+  EditedText output(pass.model_output);
+  output.apply(close_up_unknowns(output.text()));
+  output.apply(remove_prefix(output.text(), as_read_, context_.profile.short_text_prefix));
+  if (!context_.source.closed()) {
+    FilledLetters letters = fill_unknowns(output.text(), input_.text(), target);
+    if (!letters.guessed_all) note(draft, Flaw::letter, "letter-lost", "a character may be missing");
+    output.apply(std::move(letters.edits));
+  }
+  std::optional<StandIns::Found> found = stand_ins_.read(output.text());
+  if (found) output.apply(std::move(found->edits));
+  if (!found || has_stray_stand_in(output.text(), as_read_)) return {{}, Flaw::literal};
+  output.apply(fill_unknowns(output.text(), {}, LanguageRules()).edits);
+  output.apply(plain_spaces(output.text()));
+  output.apply({{{before_spaces(output.text(), output.text().size()), output.text().size()}, ""}});
+
+  mend_words(output, pass, draft);
+  judge(output.text(), draft);
+  output.apply(match_ending(output.text(), as_read_, target));
+  output.apply(match_enclosures(output.text(), as_read_));
+  output.apply(typeset(output.text(), target));
+  output.apply(restore_spaces(output.text(), as_written_));
+  StandIns::Restored restored = stand_ins_.restore(output.text(), found->order, target);
+  output.apply(std::move(restored.edits));
+
+  for (Range& token : pass.attention.source) token = input_.to_original(token);
+  for (Range& token : pass.attention.target) token = output.from_original(token);
+  if (!align) pass.attention.weights.clear();
+  pass.source = {0, stand_ins_.passage().text.size()};
+  pass.translation = {0, output.text().size()};
+  draft.translation.text = output.text();
+  draft.translation.kept = std::move(restored.kept);
+  draft.translation.passes.push_back(std::move(pass));
+  return draft;
+}
+
+void Attempt::mend_words(EditedText& output, const Pass& pass, Draft& draft) const {
+  const LanguageRules& target = context_.target.rules();
+  NumberCheck numbers = check_numbers(as_read_, context_.source.rules(), output.text(), target);
+  output.apply(std::move(numbers.mends));
+  draft.lost_numbers = std::move(numbers.lost);
+  output.apply(respell(output.text(), as_read_, target));
+  output.apply(restore_stress(output, pass));
+  output.apply(restore_case(output.text(), as_written_, casing_, context_.target));
+}
+
+void Attempt::judge(std::string_view output, Draft& draft) const {
+  if (!draft.lost_numbers.empty()) {
+    note(draft, Flaw::number, "number-lost",
+         fmt::format("the translation lacks {}", fmt::join(draft.lost_numbers, " and ")));
+  }
+  if (left_untranslated(output, as_read_)) {
+    note(draft, Flaw::untranslated, "untranslated", "left untranslated");
+  }
+  const Proportion size =
+      proportion(output, context_.target.rules(), as_read_, context_.source.rules());
+  if (size == Proportion::too_short) {
+    note(draft, Flaw::too_short, "incomplete", "so short that a part may be missing");
+  } else if (size == Proportion::too_long) {
+    note(draft, Flaw::too_long, "invented", "so long that a part may be made up");
+  }
+  if (words_of(output).empty() || loops(output, as_read_)) draft.flaw = Flaw::loop;
+}
+
+// The words that attention links to "NOT" or "VERY" go into capitals.
+TextEdits Attempt::restore_stress(const EditedText& output, const Pass& pass) const {
+  TextEdits edits;
+  if (stressed_.empty()) return edits;
+  const TokenAttention* attention = &pass.attention;
+  const Alignment alignment =
+      align_words(pass.model_input, pass.model_output, {&attention, 1}, WordBreaks::punctuation);
+  for (const WordLink link : alignment.links) {
+    const Range source = alignment.source_words[link.source];
+    if (std::ranges::none_of(stressed_, [&](Range word) { return word.overlaps(source); })) continue;
+    const Range linked = output.from_original(alignment.target_words[link.target]);
+    const Range word{word_before(output.text(), linked.begin).begin,
+                     word_at(output.text(), linked.end).end};
+    edits.push_back({word, upper_cased(word.of(output.text()))});
+  }
+  return edits;
+}
+
+}  // namespace regard
