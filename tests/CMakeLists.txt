@@ -16,3 +16,6 @@ endforeach()
 add_executable(splice tools/splice.cpp)
 target_include_directories(splice PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(splice PRIVATE regard_formats)
+
+add_executable(split_sentences tools/split_sentences.cpp)
+target_link_libraries(split_sentences PRIVATE regard_text)

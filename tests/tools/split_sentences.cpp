@@ -1,0 +1,14 @@
+// Prints each line's English sentences, a tab after each, for scripts/evaluate.py.
+#include <iostream>
+#include <string>
+
+#include "text/sentences.h"
+
+int main() {
+  for (std::string line; std::getline(std::cin, line);) {
+    for (const regard::Range sentence : regard::split_sentences(line, "en")) {
+      std::cout << sentence.of(line) << '\t';
+    }
+    std::cout << '\n';
+  }
+}
