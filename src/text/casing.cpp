@@ -26,8 +26,8 @@ bool follows_apostrophe(std::string_view text, Range word) {
 
 // Empty if the text opens with a literal or a number.
 Range opening_word(std::string_view text) {
-  const std::size_t begin = skip_forward(
-      text, 0, [](CodePoint c) { return !c.alphanumeric() && c.code != kMarkerCode; });
+  const std::size_t begin =
+      skip_forward(text, 0, [](CodePoint c) { return !c.alphanumeric() && c.code != kMarkerCode; });
   return code_point_at(text, begin).letter() ? word_at(text, begin) : Range{};
 }
 
@@ -35,7 +35,8 @@ bool is_title(std::string_view text, const std::vector<Range>& words, const Lang
   if (!rules.style.has("title-case")) return false;
   int capitalised_words = 0;
   for (const Range word : words) {
-    if (follows_apostrophe(text, word) || code_point_before(text, word.begin).among(U"-(")) continue;
+    if (follows_apostrophe(text, word) || code_point_before(text, word.begin).among(U"-("))
+      continue;
     const CodePoint first = code_point_at(text, word.begin);
     if (first.lower() && !rules.minor_words.has(word.of(text))) return false;
     capitalised_words += static_cast<int>(first.upper());
@@ -76,7 +77,9 @@ bool is_stressed(std::string_view word, bool beside_another, const Lexicon& sour
 
 void recase_stressed(std::string_view text, const std::vector<Range>& words, const Lexicon& source,
                      Recasing& recasing) {
-  const auto shouted = [&](std::size_t i) { return i < words.size() && in_capitals(words[i].of(text)); };
+  const auto shouted = [&](std::size_t i) {
+    return i < words.size() && in_capitals(words[i].of(text));
+  };
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (shouted(i) && is_stressed(words[i].of(text), shouted(i - 1) || shouted(i + 1), source)) {
       recasing.edits.push_back({words[i], lower_cased(words[i].of(text))});
@@ -122,7 +125,8 @@ TextEdits recase_to_vocabulary(std::string_view text, const std::vector<Range>& 
   for (const Range word : words) {
     const std::string lower = lower_cased(word.of(text));
     const bool capital = !source.reads(lower) || word == opening_word(text);
-    edits.push_back({word, capital && source.reads(capitalised(lower)) ? capitalised(lower) : lower});
+    edits.push_back(
+        {word, capital && source.reads(capitalised(lower)) ? capitalised(lower) : lower});
   }
   return edits;
 }
@@ -164,7 +168,8 @@ TextEdits restore_case(std::string_view translation, std::string_view original, 
       const std::string_view word = range.of(translation);
       if (!title) {
         edits.push_back({range, upper_cased(word)});
-      } else if (range.begin == 0 || !(rules.minor_words.has(word) || follows_apostrophe(translation, range))) {
+      } else if (range.begin == 0 ||
+                 !(rules.minor_words.has(word) || follows_apostrophe(translation, range))) {
         edits.push_back({range, capitalised(word)});
       }
     }

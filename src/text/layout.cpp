@@ -43,8 +43,9 @@ class Trimmer {
   }
 
   static bool is_decoration(const Literal& literal) {
-    return literal.kind == Literal::Kind::symbol &&
-           !any_code_point(literal.text, [](CodePoint c) { return c.among(U"<≤≥±¥₹₽½¼¾"); });
+    return literal.kind == Literal::Kind::symbol && !any_code_point(literal.text, [](CodePoint c) {
+             return c.among(U"<≤≥±¥₹₽½¼¾");
+           });
   }
 
   void trim_literals() {
@@ -65,9 +66,8 @@ class Trimmer {
   void trim_marks() {
     const auto ornament = [](CodePoint c) { return c.among(kOrnaments) || c.among(kBullets); };
     const std::string_view text = inside();
-    std::size_t begin = skip_forward(text, 0, [&](CodePoint c) {
-      return ornament(c) || c.among(U".,;:!?)]");
-    });
+    std::size_t begin =
+        skip_forward(text, 0, [&](CodePoint c) { return ornament(c) || c.among(U".,;:!?)]"); });
     const CodePoint next = code_point_at(text, begin);
     const bool pairs_up = begin > 0 && (text[0] == '*' || text[0] == '_') && !next.space();
     if (next.digit() || pairs_up) begin = 0;  // "-5 degrees", "*very* good"

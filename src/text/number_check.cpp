@@ -32,7 +32,8 @@ bool measures_clash(const WrittenNumber& a, const WrittenNumber& b) {
 }
 
 std::string roman(int number) {
-  constexpr std::string_view kUnits[] = {"", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"};
+  constexpr std::string_view kUnits[] = {"",  "I",  "II",  "III",  "IV",
+                                         "V", "VI", "VII", "VIII", "IX"};
   return std::string(number / 10, 'X').append(kUnits[number % 10]);
 }
 
@@ -49,7 +50,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-bool mentions(std::string_view lower_text, const RuleTable& words, std::string_view value = {}) {
+bool mentions(std::string_view text, const RuleTable& words, std::string_view value = {}) {
+  std::string lower_text = lower_cased(text);
+  std::ranges::replace_if(
+      lower_text, [](char c) { return c >= '0' && c <= '9'; }, ' ');  // 9pm
   return std::ranges::any_of(words.entries(), [&](const RuleTable::Entry& entry) {
     return entry.value == value && !whole_occurrences(lower_text, entry.key).empty();
   });
@@ -59,7 +63,10 @@ class NumberMatcher {
  public:
   NumberMatcher(std::string_view source, const LanguageRules& from, std::string_view translation,
                 const LanguageRules& to)
-      : source_(source), from_(from), translation_(translation), to_(to),
+      : source_(source),
+        from_(from),
+        translation_(translation),
+        to_(to),
         missing_(find_numbers(source, from)),
         spare_(missing_.empty() ? missing_ : find_numbers(translation, to)) {}
 
@@ -95,8 +102,9 @@ class NumberMatcher {
     const bool copied = !theirs.quantity && theirs.value == ours.range.of(translation_);
     const bool equal = theirs.quantity && ours.quantity && amount_of(theirs) == amount_of(ours) &&
                        (theirs.value.size() < 15 || theirs.value == ours.value);
-    const bool lost_zeros = theirs.value.starts_with("00") || (theirs.value.starts_with('0') &&
-                            theirs.value.size() > 2 && theirs.value[1] != '.');  // 007, 0161
+    const bool lost_zeros = theirs.value.starts_with("00") ||
+                            (theirs.value.starts_with('0') && theirs.value.size() > 2 &&
+                             theirs.value[1] != '.');  // 007, 0161
     return (copied || (equal && (!lost_zeros || theirs.value == ours.value))) &&
            !measures_clash(theirs, ours);
   }
@@ -105,8 +113,8 @@ class NumberMatcher {
     const double a = amount_of(theirs);
     const double b = amount_of(ours);
     const bool scaled = std::abs(scaled_amount(theirs) / scaled_amount(ours) - 1) < 1e-12;
-    const bool hour = (b == a + 12 && a <= 12 && mentions(lower_cased(source_), from_.afternoon)) ||
-                      (a == b + 12 && b <= 12 && mentions(lower_cased(translation_), to_.afternoon));
+    const bool hour = (b == a + 12 && a <= 12 && mentions(source_, from_.afternoon)) ||
+                      (a == b + 12 && b <= 12 && mentions(translation_, to_.afternoon));
     const bool short_year = code_point_at(source_, theirs.range.end).code == 's' ||
                             code_point_before(source_, theirs.range.begin).among(U"-–/'’");
     const bool year = short_year && std::max(a, b) < 2100 && std::min(a, b) < 100 &&
@@ -137,7 +145,7 @@ class NumberMatcher {
   bool in_words(const WrittenNumber& number) const {
     const double amount = amount_of(number);
     if (number.value == "00" || (!to_.style.has("script") && amount <= 20)) return true;
-    if (mentions(lower_cased(translation_), to_.number_words, number.value)) return true;
+    if (mentions(translation_, to_.number_words, number.value)) return true;
     if (!(amount >= 1 && amount < 40) || amount != std::floor(amount)) return false;
     const std::string numeral = roman(static_cast<int>(amount));
     return std::ranges::any_of(words_of(translation_), [&](Range range) {
@@ -151,9 +159,11 @@ class NumberMatcher {
   bool mend_slip(const WrittenNumber& theirs, const WrittenNumber& ours) {
     const std::string a = digits_of(theirs.value);
     const std::string b = digits_of(ours.value);
-    const bool plain = theirs.measure == ours.measure || (theirs.measure.empty() && a == b);
+    const bool plain =
+        theirs.measure == ours.measure || (theirs.measure.empty() && !is_scale(ours.measure));
     const bool clash = measures_clash(theirs, ours);
-    return (plain || (clash && a == b)) && edit_distance(a, b) <= a.size() / 3 && mend(theirs, ours);
+    const bool near = std::min(a.size(), b.size()) >= 3 && edit_distance(a, b) <= a.size() / 3;
+    return ((plain && near) || ((plain || clash) && a == b)) && mend(theirs, ours);
   }
 
   // Some other number stands in its place: the model tried to convert it, or misread it.
@@ -174,9 +184,10 @@ class NumberMatcher {
   }
 
   void mend_sign(const WrittenNumber& theirs, const WrittenNumber& ours) {
-    const CodePoint before = code_point_before(translation_, before_spaces(translation_, ours.range.begin));
+    const CodePoint before =
+        code_point_before(translation_, before_spaces(translation_, ours.range.begin));
     if (theirs.negative && !before.among(U"-–−") &&
-        !mentions(lower_cased(translation_), to_.number_words, "-")) {
+        !mentions(translation_, to_.number_words, "-")) {
       check_.mends.push_back({{ours.range.begin, ours.range.begin}, "-"});
     }
   }

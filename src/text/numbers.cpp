@@ -59,7 +59,8 @@ std::vector<WrittenNumber> find_numbers(std::string_view text, const LanguageRul
     WrittenNumber& number = numbers.emplace_back(read_number(text, at, rules.style));
     const CodePoint sign = code_point_before(text, at);
     const CodePoint before_sign = code_point_before(text, sign.begin);
-    number.negative = sign.code == '-' && (!before_sign || before_sign.space() || before_sign.code == '(');
+    number.negative =
+        sign.code == '-' && (!before_sign || before_sign.space() || before_sign.code == '(');
 
     at = number.range.end;
     const std::size_t next = code_point_at(text, at).code == '-' ? at + 1 : after_spaces(text, at);

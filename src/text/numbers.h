@@ -12,9 +12,9 @@ namespace regard {
 
 struct WrittenNumber {
   Range range;
-  std::string value;      // "1250.5"; as written if it is no quantity, as with 1.2.3
-  bool quantity = true;   // false for a version, an address or a section
-  bool negative = false;  // a minus sign stands just before `range`
+  std::string value;           // "1250.5"; as written if it is no quantity, as with 1.2.3
+  bool quantity = true;        // false for a version, an address or a section
+  bool negative = false;       // a minus sign stands just before `range`
   std::string_view measure{};  // what the next word counts, by the rules' name: "mile", "e6"
   Range measure_word{};
 };

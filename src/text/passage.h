@@ -20,8 +20,8 @@ struct Literal {
 
   Range range;
   Kind kind = Kind::code;
-  std::string text;         // what the translation gets
-  std::string spelling{};   // a form that the model can read, if there is one: Tromso
+  std::string text;           // what the translation gets
+  std::string spelling{};     // a form that the model can read, if there is one: Tromso
   bool translatable = false;  // the model may do better than copy that form: naive
 };
 

@@ -56,7 +56,11 @@ Literal unreadable_symbols(std::string_view text, Range range, const Lexicon& so
   }
   // A hyphen or an ellipsis of another kind reads best as the ordinary one.
   const bool hyphen = symbols == "\u2010" || symbols == "\u2011";
-  return {range, Literal::Kind::symbol, symbols, hyphen ? "-" : plain == "..." ? plain : "", hyphen};
+  return {range, Literal::Kind::symbol, symbols,
+          hyphen           ? "-"
+          : plain == "..." ? plain
+                           : "",
+          hyphen};
 }
 
 std::vector<Literal> unreadable_in(std::string_view text, const Lexicon& source) {
@@ -80,9 +84,8 @@ std::vector<Literal> unreadable_in(std::string_view text, const Lexicon& source)
       }
       c.end = word.end;
     } else if (unreadable(c)) {
-      c.end = skip_forward(text, c.end, [&](CodePoint next) {
-        return !next.alphanumeric() && unreadable(next);
-      });
+      c.end = skip_forward(
+          text, c.end, [&](CodePoint next) { return !next.alphanumeric() && unreadable(next); });
       Literal symbols = unreadable_symbols(text, c.range(), source);
       if (!literals.empty() && literals.back().range.overlaps(symbols.range)) literals.pop_back();
       literals.push_back(std::move(symbols));

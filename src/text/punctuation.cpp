@@ -36,7 +36,8 @@ Enclosures brackets_in(std::string_view text) {
 }
 
 Range ending_of(std::string_view text) {
-  const std::size_t marks = skip_back(text, text.size(), [](CodePoint c) { return c.among(kEndMarks); });
+  const std::size_t marks =
+      skip_back(text, text.size(), [](CodePoint c) { return c.among(kEndMarks); });
   return {before_spaces(text, marks), text.size()};
 }
 
@@ -72,21 +73,26 @@ void set_quotes(std::string_view text, const RuleTable& style, TextEdits& edits)
   if (!style.has("open-quote")) return;
   const Enclosures quotes = quotes_in(text);
   for (const Range mark : quotes.opening) {
-    edits.push_back({{mark.begin, after_spaces(text, mark.end)}, std::string(style.value("open-quote"))});
+    edits.push_back(
+        {{mark.begin, after_spaces(text, mark.end)}, std::string(style.value("open-quote"))});
   }
   for (const Range mark : quotes.closing) {
     const std::size_t begin = before_spaces(text, mark.begin);
-    const bool empty = std::ranges::find(quotes.opening, begin, &Range::end) != quotes.opening.end();
-    edits.push_back({{empty ? mark.begin : begin, mark.end}, std::string(style.value("close-quote"))});
+    const bool empty =
+        std::ranges::find(quotes.opening, begin, &Range::end) != quotes.opening.end();
+    edits.push_back(
+        {{empty ? mark.begin : begin, mark.end}, std::string(style.value("close-quote"))});
   }
 }
 
 // "l' eau" and "l ’eau" become "l'eau". A single quote around words stays a quote.
-void set_apostrophe(std::string_view text, CodePoint mark, const RuleTable& style, TextEdits& edits) {
+void set_apostrophe(std::string_view text, CodePoint mark, const RuleTable& style,
+                    TextEdits& edits) {
   const Range word = word_before(text, before_spaces(text, mark.begin));
   const std::size_t next = after_spaces(text, mark.end);
   const CodePoint after = code_point_at(text, next);
-  if (word.empty() || !style.has("apostrophe") || !(after.letter() || after.code == kMarkerCode)) return;
+  if (word.empty() || !style.has("apostrophe") || !(after.letter() || after.code == kMarkerCode))
+    return;
   const std::string stem = lower_cased(word.of(text));
   const bool elided = (stem.size() == 1 && stem.find_first_of("cdjlmnst") == 0 &&
                        !code_point_before(text, word.begin).among(U"'‘")) ||
@@ -96,7 +102,8 @@ void set_apostrophe(std::string_view text, CodePoint mark, const RuleTable& styl
   }
 }
 
-void set_spaced_mark(std::string_view text, CodePoint mark, const RuleTable& style, TextEdits& edits) {
+void set_spaced_mark(std::string_view text, CodePoint mark, const RuleTable& style,
+                     TextEdits& edits) {
   const Range gap{before_spaces(text, mark.begin), mark.begin};
   const CodePoint before = code_point_before(text, gap.begin);
   const CodePoint after = code_point_at(text, mark.end);

@@ -60,7 +60,8 @@ bool opens_sentence(std::string_view text, std::size_t position) {
 TextEdits close_up_unknowns(std::string_view output) {
   TextEdits edits;
   for (const Range sign : whole_occurrences(output, kUnknownSign)) {
-    if (output.substr(0, sign.begin).ends_with(' ')) edits.push_back({{sign.begin - 1, sign.begin}, ""});
+    if (output.substr(0, sign.begin).ends_with(' '))
+      edits.push_back({{sign.begin - 1, sign.begin}, ""});
     if (output.substr(sign.end).starts_with(' ')) edits.push_back({{sign.end, sign.end + 1}, ""});
   }
   return edits;

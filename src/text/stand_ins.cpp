@@ -47,8 +47,9 @@ StandIns::StandIns(const Passage& passage, StandInStyle style, const Lexicon& so
   for (std::size_t i = 0; i < passage.literals.size(); ++i) {
     const Literal& literal = passage.literals[i];
     const Range gap{i > 0 ? groups_.back().range.end : 0, literal.range.begin};
-    const bool in_a_row = i > 0 && gap.of(passage.text) == " " &&
-                          (source.closed() || (foreign(literal) && foreign(passage.literals[i - 1])));
+    const bool in_a_row =
+        i > 0 && gap.of(passage.text) == " " &&
+        (source.closed() || (foreign(literal) && foreign(passage.literals[i - 1])));
     if (i > 0 && (gap.empty() || in_a_row)) {
       groups_.back().text += gap.of(passage.text);
     } else {
@@ -89,13 +90,15 @@ void StandIns::choose_stand_ins(StandInStyle style) {
     const bool natural = style == StandInStyle::natural && !source_.closed();
     const bool alone = group.end == group.first + 1;
     const bool spelled = natural && alone && !literal.spelling.empty();
-    const bool ambiguous = spelled && std::ranges::any_of(gaps, [&](Range gap) {
-      return !whole_occurrences(gap.of(lower), folded(literal.spelling)).empty();
-    });
+    const bool ambiguous =
+        spelled && std::ranges::any_of(gaps, [&](Range gap) {
+          return !whole_occurrences(gap.of(lower), folded(literal.spelling)).empty();
+        });
     group.translatable = alone && literal.translatable && !literal.spelling.empty();
     if (group.translatable || (spelled && !ambiguous)) {
       group.stand_in = literal.spelling;
-    } else if (natural && (literal.kind == Literal::Kind::number || stands_for_number(literal.text))) {
+    } else if (natural &&
+               (literal.kind == Literal::Kind::number || stands_for_number(literal.text))) {
       group.stand_in = numbered(StandInStyle::numbers, serial);
     } else {
       group.stand_in = numbered(style, serial);
@@ -113,7 +116,8 @@ TextEdits StandIns::write(std::string_view marked) const {
   TextEdits edits;
   auto group = groups_.begin();
   for (const Range marker : all_occurrences(marked, kMarker)) {
-    const bool apart = code_point_at(group->stand_in, 0).alphanumeric() || group->stand_in[0] == '[';
+    const bool apart =
+        code_point_at(group->stand_in, 0).alphanumeric() || group->stand_in[0] == '[';
     if (apart && code_point_before(marked, marker.begin).alphanumeric()) {
       edits.push_back({{marker.begin, marker.begin}, " "});
     }
@@ -208,7 +212,8 @@ StandIns::Restored StandIns::restore(std::string_view marked, const std::vector<
     std::size_t position = starts[g];
     for (std::size_t i = groups_[g].first; i < groups_[g].end; ++i) {
       const Literal& literal = passage_.literals[i];
-      if (i > groups_[g].first) position += literal.range.begin - passage_.literals[i - 1].range.end;
+      if (i > groups_[g].first)
+        position += literal.range.begin - passage_.literals[i - 1].range.end;
       if (literal.kind == Literal::Kind::kept) {
         restored.kept.push_back({position, position + literal.text.size()});
       }

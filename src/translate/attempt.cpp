@@ -21,7 +21,8 @@ Passage with_numbers(Passage sentence, const Approach& approach, const TextConte
   if (approach.shielded_numbers.empty()) return sentence;
   std::vector<Literal> numbers;
   for (const WrittenNumber& number : find_numbers(sentence.text, context.source.rules())) {
-    if (std::ranges::count(approach.shielded_numbers, number.range.of(sentence.text)) == 0) continue;
+    if (std::ranges::count(approach.shielded_numbers, number.range.of(sentence.text)) == 0)
+      continue;
     numbers.push_back({number.range, Literal::Kind::number,
                        localised(number, sentence.text, context.target.rules())});
   }
@@ -34,12 +35,14 @@ TextEdits remove_prefix(std::string_view output, std::string_view source, std::s
   TextEdits edits;
   const std::string_view mark = without_spaces(prefix, {0, prefix.size()}).of(prefix);
   const std::size_t begin = skip_forward(output, 0, [&](CodePoint c) {
-    return c.space() || c.range().of(output) == mark || (c.among(U"-–") && !source.starts_with('-'));
+    return c.space() || c.range().of(output) == mark ||
+           (c.among(U"-–") && !source.starts_with('-'));
   });
   if (begin > 0) edits.push_back({{0, begin}, ""});
   if (mark.empty() || source.find(mark) != source.npos) return edits;
   for (const Range again : whole_occurrences(output, mark)) {
-    edits.push_back({{before_spaces(output, again.begin), again.end}, ""});
+    if (again.begin >= begin)
+      edits.push_back({{before_spaces(output, again.begin), again.end}, ""});
   }
   return edits;
 }
@@ -112,7 +115,8 @@ Draft Attempt::read(PassResult result, bool align) const {
   output.apply(remove_prefix(output.text(), as_read_, context_.profile.short_text_prefix));
   if (!context_.source.closed()) {
     FilledLetters letters = fill_unknowns(output.text(), input_.text(), target);
-    if (!letters.guessed_all) note(draft, Flaw::letter, "letter-lost", "a character may be missing");
+    if (!letters.guessed_all)
+      note(draft, Flaw::letter, "letter-lost", "a character may be missing");
     output.apply(std::move(letters.edits));
   }
   std::optional<StandIns::Found> found = stand_ins_.read(output.text());
@@ -179,7 +183,8 @@ TextEdits Attempt::restore_stress(const EditedText& output, const Pass& pass) co
       align_words(pass.model_input, pass.model_output, {&attention, 1}, WordBreaks::punctuation);
   for (const WordLink link : alignment.links) {
     const Range source = alignment.source_words[link.source];
-    if (std::ranges::none_of(stressed_, [&](Range word) { return word.overlaps(source); })) continue;
+    if (std::ranges::none_of(stressed_, [&](Range word) { return word.overlaps(source); }))
+      continue;
     const Range linked = output.from_original(alignment.target_words[link.target]);
     const Range word{word_before(output.text(), linked.begin).begin,
                      word_at(output.text(), linked.end).end};

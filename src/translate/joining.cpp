@@ -52,7 +52,8 @@ class Joiner {
       others[i] += i < part.alternatives.size() ? part.alternatives[i] : part.text;
     }
     joined_.text += part.text;
-    weighted_confidence_ += static_cast<double>(part.confidence) * static_cast<double>(range.size());
+    weighted_confidence_ +=
+        static_cast<double>(part.confidence) * static_cast<double>(range.size());
     translated_bytes_ += static_cast<double>(range.size());
     position_ = range.end;
   }
@@ -90,7 +91,8 @@ Translation join_parts(const Passage& passage, std::span<const Range> ranges,
 
 void add_alternative(Translation& translation, const std::string& text, int most) {
   std::vector<std::string>& others = translation.alternatives;
-  if (std::ssize(others) < most && text != translation.text && std::ranges::count(others, text) == 0) {
+  if (std::ssize(others) < most && text != translation.text &&
+      std::ranges::count(others, text) == 0) {
     others.push_back(text);
   }
 }

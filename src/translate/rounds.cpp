@@ -17,8 +17,9 @@ std::vector<Translation> translate_in_rounds(std::span<const Source* const> sour
                                              const Glossary& glossary, const TextContext& context,
                                              Engine& engine, const ProgressCallback& progress) {
   std::vector<std::unique_ptr<TextJob>> jobs(sources.size());
-  engine.for_each(jobs.size(),
-                  [&](std::size_t i) { jobs[i] = std::make_unique<TextJob>(*sources[i], glossary, context); });
+  engine.for_each(jobs.size(), [&](std::size_t i) {
+    jobs[i] = std::make_unique<TextJob>(*sources[i], glossary, context);
+  });
 
   // Few sentences need a second try, so the first round is nearly all of the work.
   for (ProgressCallback report = progress;; report = {}) {
@@ -34,9 +35,7 @@ std::vector<Translation> translate_in_rounds(std::span<const Source* const> sour
   }
 
   std::vector<Translation> translations(jobs.size());
-  engine.for_each(jobs.size(), [&](std::size_t i) {
-    translations[i] = jobs[i]->finish();
-  });
+  engine.for_each(jobs.size(), [&](std::size_t i) { translations[i] = jobs[i]->finish(); });
   return translations;
 }
 

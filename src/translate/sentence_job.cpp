@@ -38,7 +38,8 @@ void SentenceJob::add_parts(const std::vector<Range>& ranges) {
 }
 
 bool SentenceJob::split_into_clauses(std::size_t count, ClauseBreak weakest) {
-  const std::vector<Range> clauses = split_clauses(passage_, context_->source.rules(), count, weakest);
+  const std::vector<Range> clauses =
+      split_clauses(passage_, context_->source.rules(), count, weakest);
   if (clauses.size() > 1) add_parts(clauses);
   return clauses.size() > 1;
 }
@@ -50,7 +51,8 @@ void SentenceJob::start() {
 
   // In how many parts it must go. What is plainly too much is not even tokenized.
   std::size_t count = std::max(plain_bytes / (limit * kMostBytesInToken),
-                               passage_.literals.size() / (4 * kMostStandIns)) + 1;
+                               passage_.literals.size() / (4 * kMostStandIns)) +
+                      1;
   if (count == 1) {
     attempt_.emplace(passage_, first_approach(passage_, *context_), *context_);
     const std::string& input = attempt_->model_input();

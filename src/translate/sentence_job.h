@@ -38,8 +38,8 @@ class SentenceJob {
   Passage passage_;
   bool align_;
 
-  std::optional<Attempt> attempt_;                   // the one that waits for the model
-  std::vector<std::pair<std::string, int>> tried_;   // inputs, with their beams
+  std::optional<Attempt> attempt_;                  // the one that waits for the model
+  std::vector<std::pair<std::string, int>> tried_;  // inputs, with their beams
   std::optional<Draft> best_;
   Approach best_approach_;
   bool settled_ = false;  // only alternatives are still wanted

@@ -48,7 +48,8 @@ struct Selection {
     places.push_back(place);
   }
 
-  void put(std::vector<Translation> results, Engine& engine, std::vector<Translation>& batch) const {
+  void put(std::vector<Translation> results, Engine& engine,
+           std::vector<Translation>& batch) const {
     engine.for_each(results.size(), [&](std::size_t i) {
       add_alignment(*sources[i], results[i]);
       batch[places[i]] = std::move(results[i]);
@@ -68,11 +69,12 @@ struct Translator::State {
   State(const Options& given, const std::string& terms, Reporter& reporter)
       : options(given),
         engine(given, reporter),
-        context{{*engine.tokenizers().source, engine.pair().from, engine.profile().closed_vocabulary},
-                {*engine.tokenizers().target, engine.pair().to, engine.profile().closed_vocabulary},
-                engine.profile(),
-                given.beam,
-                given.alternatives},
+        context{
+            {*engine.tokenizers().source, engine.pair().from, engine.profile().closed_vocabulary},
+            {*engine.tokenizers().target, engine.pair().to, engine.profile().closed_vocabulary},
+            engine.profile(),
+            given.beam,
+            given.alternatives},
         glossary(read_glossary(terms, given.glossary, context)) {}
 };
 
@@ -113,9 +115,11 @@ std::vector<Translation> Translator::translate(std::span<const Source> sources,
 
   const bool mostly_fresh = fresh.sources.size() >= verbatim.sources.size();
   const ProgressCallback unreported;
-  verbatim.put(translate_verbatim(verbatim.sources, options, model, mostly_fresh ? unreported : progress),
-               model, translations);
-  fresh.put(translate_in_rounds(fresh.sources, glossary, context, model, mostly_fresh ? progress : unreported),
+  verbatim.put(
+      translate_verbatim(verbatim.sources, options, model, mostly_fresh ? unreported : progress),
+      model, translations);
+  fresh.put(translate_in_rounds(fresh.sources, glossary, context, model,
+                                mostly_fresh ? progress : unreported),
             model, translations);
 
   for (const auto& [place, first] : repeats) translations[place] = translations[first];

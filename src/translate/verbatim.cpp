@@ -58,8 +58,9 @@ std::vector<Translation> translate_verbatim(std::span<const Source* const> sourc
   std::vector<Translation> translations;
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const Source& source = *sources[i];
-    translations.push_back(fits[i] ? from_one_pass(source, std::move(result++->front()), engine.profile())
-                                   : unread(source, engine.profile()));
+    translations.push_back(
+        fits[i] ? from_one_pass(source, std::move(result++->front()), engine.profile())
+                : unread(source, engine.profile()));
     if (!fits[i] || !wants_others(source)) continue;
     for (const PassResult& other : *result++) {
       add_alternative(translations.back(), other.pass.model_output, options.alternatives);

@@ -65,8 +65,9 @@ class ScriptedModel {
   PassResult result(const std::string& input, const std::string& output) const {
     const TokenizedText source = tokenizer_.encode(input);
     const TokenizedText target = tokenizer_.decode(tokenizer_.encode(output).ids);
-    return {{input, target.text, source.ids, target.ids, {source.ranges, target.ranges, 0, {}}, {}, {}},
-            std::vector<float>(target.ids.size() + 1, -0.1F)};
+    return {
+        {input, target.text, source.ids, target.ids, {source.ranges, target.ranges, 0, {}}, {}, {}},
+        std::vector<float>(target.ids.size() + 1, -0.1F)};
   }
 
   Tokenizer tokenizer_{small_sentencepiece_model(), ""};

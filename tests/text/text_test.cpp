@@ -38,7 +38,8 @@ std::string edited(const std::string& text, TextEdits edits) {
 // The text with ^ before each range and | after it.
 std::string outlined(const std::string& text, const std::vector<Range>& ranges) {
   TextEdits edits;
-  for (const Range range : ranges) edits.push_back({range, "^" + std::string(range.of(text)) + "|"});
+  for (const Range range : ranges)
+    edits.push_back({range, "^" + std::string(range.of(text)) + "|"});
   return edited(text, edits);
 }
 
@@ -107,21 +108,26 @@ TEST(Sentences, FollowTheirLanguage) {
 }
 
 TEST(Clauses, PreferAStrongBreakNearTheMiddle) {
-  const Passage passage{"The tide was high, cold and fast; the boats, which were old, stayed in.", {}};
+  const Passage passage{"The tide was high, cold and fast; the boats, which were old, stayed in.",
+                        {}};
   EXPECT_EQ(outlined(passage.text, split_clauses(passage, english(), 2, ClauseBreak::space)),
             "^The tide was high, cold and fast; |^the boats, which were old, stayed in.|");
-  EXPECT_EQ(split_clauses({"No comma is here at all", {}}, english(), 2, ClauseBreak::comma).size(), 1);
+  EXPECT_EQ(split_clauses({"No comma is here at all", {}}, english(), 2, ClauseBreak::comma).size(),
+            1);
 }
 
 TEST(Literals, AreFoundWithTheirExactEdges) {
   for (const std::string expected : {
            "Hi ^%s|, ^%1$d| of ^%(total)5d| is ^%.2f|^%%| (^%lld|, ^%@|, ^%1|, ^%HOME%|).",
            "Hi ^{name}|, ^{{ user.name }}|, ^${HOME:-/}|, ^$PATH|, ^#{x}| and ^{a{b}c}|.",
-           "See (^https://example.org/a_(b)?c=%20&d={e}|), ^www.example.org| or ^a+b@example.co.uk|.",
+           "See (^https://example.org/a_(b)?c=%20&d={e}|), ^www.example.org| or "
+           "^a+b@example.co.uk|.",
            "Edit ^/etc/hosts|, ^~/.bashrc|, ^src/main.cpp|, ^C:\\Temp\\a.txt| and ^/home/josé|.",
-           "Run ^`make -j 2`| with ^--dry-run|, ^max_size|, ^getName()| or ^std::sort|; press ^Ctrl+C|.",
+           "Run ^`make -j 2`| with ^--dry-run|, ^max_size|, ^getName()| or ^std::sort|; press "
+           "^Ctrl+C|.",
            "Ask ^@maria| about ^#release| ^:)| ^<a href=\"x y\">|here^</a>| ^&amp;| ^[12]|",
-           "It fell 5% and 50%off, e.g. he/she paid $5 and/or 3.5km at 10:30, i.e. 1/2 of the U.S. rate.",
+           "It fell 5% and 50%off, e.g. he/she paid $5 and/or 3.5km at 10:30, i.e. 1/2 of the U.S. "
+           "rate.",
            "If a < b and c > d, McDonald's well-known COVID-19 rule (see above) holds.",
        }) {
     const std::string text = without(expected, "^|");
@@ -190,8 +196,9 @@ TEST(Punctuation, HasOneStyleInEachLanguage) {
   const auto set = [](const std::string& text, const char* language) {
     return edited(text, typeset(text, LanguageRules::of(language)));
   };
-  EXPECT_EQ(set("Il dit: “l’eau d' ici”; «oui» ?! À 10:30, 5\" (?)", "fr"),
-            "Il dit\u00A0: «\u00A0l'eau d'ici\u00A0»\u00A0; «\u00A0oui\u00A0»\u00A0?! À 10:30, 5\" (?)");
+  EXPECT_EQ(
+      set("Il dit: “l’eau d' ici”; «oui» ?! À 10:30, 5\" (?)", "fr"),
+      "Il dit\u00A0: «\u00A0l'eau d'ici\u00A0»\u00A0; «\u00A0oui\u00A0»\u00A0?! À 10:30, 5\" (?)");
   EXPECT_EQ(set("Er sagt : \"geht’s ?\"", "de"), "Er sagt: „geht's?“");
   EXPECT_EQ(set("Dijo: \"hola\" ?", "es"), "Dijo: \"hola\" ?");
 }
@@ -229,8 +236,9 @@ TEST(Glossary, ReadsWhatSpreadsheetsSave) {
 }
 
 TEST(Glossary, MatchesWholeWordsLongestFirst) {
-  EXPECT_THAT(terms_in("log,a\nlog file,b\nSlack,c\nC++,d\n", "Log  file, logs, slack, SLACK, C++ log"),
-              ElementsAre("Log  file>b", "SLACK>c", "C++>d", "log>a"));
+  EXPECT_THAT(
+      terms_in("log,a\nlog file,b\nSlack,c\nC++,d\n", "Log  file, logs, slack, SLACK, C++ log"),
+      ElementsAre("Log  file>b", "SLACK>c", "C++>d", "log>a"));
 }
 
 TEST(Glossary, NamesTheLineOfAFault) {

@@ -25,7 +25,8 @@ auto only_warning(const char* kind) { return ElementsAre(Field(&Warning::kind, k
 
 TEST(TextHandling, CopiesWhatHasNoWords) {
   ScriptedModel model;
-  for (const char* text : {"", " \t", "...", "B", "€311.18 EUR", "-0.05%", "🎂", "{a}: %d", "1. 2."}) {
+  for (const char* text :
+       {"", " \t", "...", "B", "€311.18 EUR", "-0.05%", "🎂", "{a}: %d", "1. 2."}) {
     EXPECT_EQ(model.translate(text, {"Bonjour"}), text);
     EXPECT_THAT(model.inputs, IsEmpty()) << text;
   }
@@ -33,15 +34,17 @@ TEST(TextHandling, CopiesWhatHasNoWords) {
 
 TEST(TextHandling, KeepsLayoutAwayFromTheModel) {
   ScriptedModel model;
-  EXPECT_EQ(model.translate("\t- [x] It is open.  (It is late.) 🎂 ", {"C'est ouvert.", "Il est tard."}),
-            "\t- [x] C'est ouvert.  (Il est tard.) 🎂 ");
+  EXPECT_EQ(
+      model.translate("\t- [x] It is open.  (It is late.) 🎂 ", {"C'est ouvert.", "Il est tard."}),
+      "\t- [x] C'est ouvert.  (Il est tard.) 🎂 ");
   EXPECT_THAT(model.inputs, ElementsAre("It is open.", "It is late."));
 }
 
 TEST(TextHandling, RecasesForTheModelAndBack) {
   ScriptedModel model;
-  EXPECT_EQ(model.translate("THE DOOR IS OPEN IN PARIS, {name}.", {"La porte est ouverte à Paris, [1]."}),
-            "LA PORTE EST OUVERTE À PARIS, {name}.");
+  EXPECT_EQ(
+      model.translate("THE DOOR IS OPEN IN PARIS, {name}.", {"La porte est ouverte à Paris, [1]."}),
+      "LA PORTE EST OUVERTE À PARIS, {name}.");
   EXPECT_THAT(model.inputs, ElementsAre("The door is open in Paris, [1]."));
   EXPECT_EQ(model.translate("NASA Status Page", {"• Page d'état NASA."}), "Page d'état NASA");
   EXPECT_THAT(model.inputs, ElementsAre("• NASA status page"));
@@ -59,13 +62,15 @@ TEST(TextHandling, RetriesALostStandInAnotherWay) {
 
 TEST(TextHandling, TranslatesAroundALiteralAsALastResort) {
   ScriptedModel model;
-  EXPECT_EQ(model.translate("Open {door} now.", {"Ouvrez.", "Ouvrez.", "Ouvrez.", "• Ouvrez", "• Vite."}),
-            "Ouvrez {door} vite.");
+  EXPECT_EQ(
+      model.translate("Open {door} now.", {"Ouvrez.", "Ouvrez.", "Ouvrez.", "• Ouvrez", "• Vite."}),
+      "Ouvrez {door} vite.");
 }
 
 TEST(TextHandling, NeverSwapsPlaceholdersThatHaveNoName) {
   ScriptedModel model;
-  EXPECT_EQ(model.translate("See %s's %s.", {"Voir [2] de [1].", "Voir X1 et X2."}), "Voir %s et %s.");
+  EXPECT_EQ(model.translate("See %s's %s.", {"Voir [2] de [1].", "Voir X1 et X2."}),
+            "Voir %s et %s.");
   EXPECT_EQ(model.translate("See %1$s's %2$s.", {"Voir [2] de [1]."}), "Voir %2$s de %1$s.");
 }
 
@@ -97,8 +102,9 @@ TEST(TextHandling, RetriesAndThenReportsWhatIsNoTranslation) {
 TEST(TextHandling, SplitsASentenceThatTheModelCut) {
   ScriptedModel model;
   model.profile.output_stop = 30;
-  EXPECT_EQ(model.translate("The tide was high, and the boats stayed in.",
-                            {"La mer était haute, et les bat", "• La mer était haute.", "• Et on resta."}),
+  EXPECT_EQ(model.translate(
+                "The tide was high, and the boats stayed in.",
+                {"La mer était haute, et les bat", "• La mer était haute.", "• Et on resta."}),
             "La mer était haute, et on resta.");
   EXPECT_EQ(model.last.passes.size(), 2);
 }
@@ -133,9 +139,11 @@ TEST(TextHandling, TracesTokensToTheUsersOwnBytes) {
 }
 
 TEST(TextHandling, KeepsEveryLiteralWhateverTheModelDoes) {
-  const std::vector<std::string> literals = {"%1$s", "%2$d", "{name}", "{{a.b}}", "${X}", "<br/>",
-                                             "https://example.org/a?b=c", "`x y`", "👍🏽", "出口", "[1]"};
-  const std::vector<std::string> words = {"the", "door", "OPEN", "Paris", "is,", "now.", "23", "X1", "\"a\""};
+  const std::vector<std::string> literals = {
+      "%1$s",  "%2$d",     "{name}", "{{a.b}}", "${X}", "<br/>", "https://example.org/a?b=c",
+      "`x y`", "👍🏽", "出口",   "[1]"};
+  const std::vector<std::string> words = {"the",  "door", "OPEN", "Paris", "is,",
+                                          "now.", "23",   "X1",   "\"a\""};
   std::mt19937 random(7);
   ScriptedModel model;
   for (int trial = 0; trial < 1500; ++trial) {
@@ -159,13 +167,15 @@ TEST(TextHandling, KeepsEveryLiteralWhateverTheModelDoes) {
       std::string output = enciphered(request);
       const std::size_t at = random() % output.size();
       const std::string damage[] = {output, output.substr(0, at), output + " " + output.substr(at),
-                                    output.substr(at) + " " + output.substr(0, at), "⁇ [7] " + output};
+                                    output.substr(at) + " " + output.substr(0, at),
+                                    "⁇ [7] " + output};
       return damage[random() % std::size(damage)];
     });
     SCOPED_TRACE(source.text + " -> " + translation.text);
     for (const std::string& literal : literals) {
       EXPECT_EQ(whole_occurrences(translation.text + " ", literal).size(),
-                whole_occurrences(source.text, literal).size()) << literal;
+                whole_occurrences(source.text, literal).size())
+          << literal;
     }
     ASSERT_EQ(translation.kept.size(), source.keep.size());
     for (std::size_t i = 0; i < source.keep.size(); ++i) {
@@ -196,7 +206,8 @@ TEST(Joining, GivesDistinctAlternativesOfTheWholeText) {
   parts[1].text = "B";
   parts[1].alternatives = {"B1", "B2"};
   const std::vector<Range> ranges = {{1, 2}, {3, 4}};
-  EXPECT_THAT(join_parts({"<a b>", {}}, ranges, parts).alternatives, ElementsAre("<A1 B1>", "<A B2>"));
+  EXPECT_THAT(join_parts({"<a b>", {}}, ranges, parts).alternatives,
+              ElementsAre("<A1 B1>", "<A B2>"));
 }
 
 TEST(TranslationCache, ForgetsWhatWasUsedLongestAgo) {
