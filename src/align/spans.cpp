@@ -137,7 +137,30 @@ class Projector {
     // A word that the span's edge cuts goes with its larger part.
     if (span.begin > first.begin + first.size() / 2) ++words.first;
     if (words.size() > 1 && span.end < last.end - last.size() / 2) --words.end;
-    return best_run(words, room);
+    const Range run = best_run(words, room);
+    return copy_at(run, Range{std::max(span.begin, first.begin), std::min(span.end, last.end)},
+                   room);
+  }
+
+  // A name or a piece of code that came through unchanged has exact edges; else `run` itself.
+  Range copy_at(Range run, Range source, const Room& room) const {
+    const std::string_view text = source.of(alignment_.source);
+    const WordRun near = words_overlapping(alignment_.target_words,
+                                           {run.begin - std::min(run.begin, text.size()), run.end});
+    Range best = run;
+    std::size_t best_overlap = run.size() / 2;
+    for (int j = near.first; j < near.end; ++j) {
+      const Range copy = Range{0, text.size()}.shifted(alignment_.target_words[j].begin);
+      if (!copy.overlaps(run) || copy.of(alignment_.target) != text) continue;
+      const std::size_t overlap = std::min(copy.end, run.end) - std::max(copy.begin, run.begin);
+      const int last = words_overlapping(alignment_.target_words, copy).end - 1;
+      if (overlap > best_overlap && alignment_.target_words[last].end == copy.end &&
+          room.is_free(copy)) {
+        best = copy;
+        best_overlap = overlap;
+      }
+    }
+    return best;
   }
 
   // The run of free target words with the largest sum of scores (Kadane's algorithm).

@@ -79,10 +79,11 @@ class Lesson {
   void dot_products() {
     const QueryTrace::Vector& key = trace_.keys[strongest_];
     step("Dot products",
-         fmt::format("How well the query matches each key. For key {}: {}×{} + {}×{} + … = {}.",
-                     strongest_, number_text(trace_.query.front()), number_text(key.front()),
-                     number_text(trace_.query[1 % head_size_]), number_text(key[1 % head_size_]),
-                     number_text(trace_.dot_products[strongest_])));
+         fmt::format(
+             "How well the query matches each key. For key {}: ({})({}) + ({})({}) + … = {}.",
+             strongest_, number_text(trace_.query.front()), number_text(key.front()),
+             number_text(trace_.query[1 % head_size_]), number_text(key[1 % head_size_]),
+             number_text(trace_.dot_products[strongest_])));
     table({"q·k"}, [&](int index) { return number_cell(trace_.dot_products[index]); });
   }
 

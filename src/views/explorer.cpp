@@ -21,7 +21,7 @@ std::string_view explorer_file(std::string_view name) {
 
 // JSON in a script element. Without a "<", no text in it can close the element or open a comment.
 std::string data_element(std::string_view role, std::string_view json) {
-  std::string element = fmt::format(R"(<script type="application/json" class="{}">)", role);
+  std::string element = fmt::format(R"(<script type="application/json" data-holds="{}">)", role);
   for (const char& byte : json) element += byte == '<' ? "\\u003c" : std::string_view(&byte, 1);
   return element + "</script>\n";
 }
@@ -93,11 +93,12 @@ class ExplorerView : public View {
     pack_weights(weights, words.weights);
     return data_element(
         "sentence",
-        fmt::format(R"({{"source":{},"sourceWords":{},"targetWords":{},"wordWeights":{},)"
-                    R"("sourceTokens":{},"targetTokens":{}}})",
-                    json_string(sentence.source), json_strings(words.columns),
-                    json_strings(words.rows), json_string(weights),
-                    json_strings(sentence.source_tokens), json_strings(sentence.target_tokens)));
+        fmt::format(
+            R"({{"source":{},"translation":{},"sourceWords":{},"targetWords":{},"wordWeights":{},)"
+            R"("sourceTokens":{},"targetTokens":{}}})",
+            json_string(sentence.source), json_string(sentence.translation),
+            json_strings(words.columns), json_strings(words.rows), json_string(weights),
+            json_strings(sentence.source_tokens), json_strings(sentence.target_tokens)));
   }
 
   // For each kind [layers, heads, queries, keys], without the masked cells.
@@ -105,7 +106,7 @@ class ExplorerView : public View {
     const AttentionWeights weights(engine_, sentence);
     std::string html;
     for (const AttentionKind kind : kAttentionKinds) {
-      html += fmt::format(R"(<script type="text/plain" class="{}">)", kind_name(kind));
+      html += fmt::format(R"(<script type="text/plain" data-holds="{}">)", kind_name(kind));
       for (int layer = 0; layer < layer_count(engine_.shape(), kind); ++layer) {
         for (int head = 0; head < engine_.shape().heads; ++head) {
           for (int query = 0; query < std::ssize(sentence.queries(kind)); ++query) {

@@ -56,11 +56,18 @@ double label_length(std::string_view text) {
   return kLetterWidth * (display_width(label_of(text, kLongestLabel)) + 1);
 }
 
+// Text fonts lack the ▁ that starts a word, so it is drawn as a faint underscore.
+std::string svg_label(std::string_view text) {
+  constexpr std::string_view kWordStart = "▁";
+  std::string label = xml_text(label_of(text, kLongestLabel));
+  if (!label.starts_with(kWordStart)) return label;
+  return R"(<tspan fill="#9ca3af">_</tspan>)" + label.substr(kWordStart.size());
+}
+
 std::string masked_cell(int x, int y) {
-  return fmt::format(
-      R"(<path class="masked" d="M{} {}l{size} -{size}m-{half} 0l-{half} {half}m{half} {half})"
-      R"(l{half} -{half}" stroke="#c3c8d0"/>)",
-      x, y + kCell, fmt::arg("size", kCell), fmt::arg("half", kCell / 2));
+  return fmt::format(R"(<path d="M{} {}l{size} -{size}m-{half} 0l-{half} {half}m{half} {half})"
+                     R"(l{half} -{half}" stroke="#c3c8d0"/>)",
+                     x, y + kCell, fmt::arg("size", kCell), fmt::arg("half", kCell / 2));
 }
 
 struct Panel {
@@ -94,9 +101,8 @@ Panel panel_of(const HeatMap& map) {
   double right = kCell * std::ssize(map.columns);
   for (int row = 0; row < std::ssize(map.rows); ++row) {
     left = std::max(left, label_length(map.rows[row]) + 4);
-    labels +=
-        fmt::format("<text x=\"-7\" y=\"{}\" text-anchor=\"end\">{}</text>\n",
-                    row * kCell + kCell / 2 + 4, xml_text(label_of(map.rows[row], kLongestLabel)));
+    labels += fmt::format("<text x=\"-7\" y=\"{}\" text-anchor=\"end\">{}</text>\n",
+                          row * kCell + kCell / 2 + 4, svg_label(map.rows[row]));
   }
   for (int column = 0; column < std::ssize(map.columns); ++column) {
     const int x = column * kCell + kCell / 2;
@@ -104,7 +110,7 @@ Panel panel_of(const HeatMap& map) {
     top = std::max(top, reach + 10);
     right = std::max(right, x + reach);
     labels += fmt::format("<text transform=\"translate({} -6) rotate(-45)\">{}</text>\n", x,
-                          xml_text(label_of(map.columns[column], kLongestLabel)));
+                          svg_label(map.columns[column]));
   }
   const int x = static_cast<int>(left);
   const int y = static_cast<int>(top) + kTitleHeight;

@@ -34,7 +34,7 @@ std::string shaded_cell(float weight, int width, TerminalStyle style) {
   for (auto shade = kShades.rbegin(); shade != kShades.rend(); ++shade) {
     if (weight >= shade->from) return style.paint(shade->colour, repeated(shade->glyph, width));
   }
-  return style.dim(padded_right(kSmallGlyph, width));
+  return style.dim(kSmallGlyph) + std::string(width - 1, ' ');
 }
 
 std::string shade_legend(bool causal, TerminalStyle style) {
@@ -157,7 +157,7 @@ class MapDrawing {
       line += fmt::format(" {} {}", style_.dim(fmt::format("{:.2f}", weights[best])),
                           columns_.all[best]);
     }
-    return line + '\n';
+    return line.erase(line.find_last_not_of(' ') + 1) + '\n';
   }
 
   const HeatMap& map_;

@@ -125,6 +125,11 @@ TEST(Spans, FollowTheirWords) {
   EXPECT_EQ(projected(car, {"a big red car."}), Texts{car.target});
 }
 
+TEST(Spans, ThatWereCopiedKeepTheirExactEdges) {
+  const Alignment alignment = aligned("call f(x); now.", "appelez f(x);.", {0, 1, 2, 3, 4, 5, 5});
+  EXPECT_EQ(projected(alignment, {"f(x);"}), Texts{"f(x);"});
+}
+
 TEST(Spans, InsideAWordTakeTheMatchingPart) {
   const Alignment alignment = aligned("H2O 1st Hello", "H2O 1er Écoute", {0, 1, 2});
   EXPECT_EQ(projected(alignment, {"2", "st"}), (Texts{"2", "er"}));

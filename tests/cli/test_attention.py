@@ -81,7 +81,9 @@ def test_the_dump_has_an_entry_for_each_pass(regard, tmp_path):
 
 def test_a_given_translation_is_read_whole(regard):
     target = "Le chat dort. La porte est fermée."
-    dump = regard("attention", "-m", "tiny", "The cat sleeps. The door is open.", "--target", target)
+    dump = regard(
+        "attention", "-m", "tiny", "The cat sleeps. The door is open.", "--target", target
+    )
     assert [entry["translation"] for entry in json.loads(dump)["sentences"]] == [target]
 
 
@@ -130,11 +132,15 @@ def test_the_figure_is_xml_whose_text_is_the_users(regard, tmp_path):
     regard("attention", 'Red & <b> "cars" \x01 stop.', "-o", "words.svg")
     figure = ElementTree.parse(tmp_path / "words.svg")
     assert {"Red", "&", "<", "cars", "␁"} <= {text.text for text in figure.iter(SVG + "text")}
-    assert {node.tag.removeprefix(SVG) for node in figure.iter()} == set("svg desc g rect text".split())
+    assert {node.tag.removeprefix(SVG) for node in figure.iter()} == set(
+        "svg desc g rect text".split()
+    )
 
 
 def test_a_layer_alone_draws_each_of_its_heads(regard):
-    svg = regard("attention", "-m", "tiny", "The cat sleeps.", "--kind=decoder", "--layer=1", "--as=svg")
+    svg = regard(
+        "attention", "-m", "tiny", "The cat sleeps.", "--kind=decoder", "--layer=1", "--as=svg"
+    )
     assert re.findall(r"layer 1, head (\d)", svg) == list("0123")
     assert len(list(ElementTree.fromstring(svg).iter(SVG + "path"))) == 4 * 10 + 1
 

@@ -41,7 +41,12 @@ class Page:
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,1100"]:
+    for flag in [
+        "--headless",
+        "--no-sandbox",
+        "--disable-dev-shm-usage",
+        "--window-size=1400,1100",
+    ]:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     service = webdriver.ChromeService(shutil.which("chromedriver"))
@@ -94,7 +99,9 @@ def test_every_weight_is_the_dumps(page, sentences, key, kind):
 def test_the_keyboard_reaches_cells_and_themes(page, sentences):
     page.all("#head")[0].send_keys(Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
     query, key = sentences[0]["target_tokens"][1], sentences[0]["source_tokens"][1]
-    assert page.text("#cell-value") == f"{query} → {key}: {sentences[0]['cross'][1][7][1][1]:.4f}"
+    pair, value = page.text("#cell-value").split(": ")
+    assert pair == f"{query} → {key}".replace("▁", "_")
+    assert float(value) == pytest.approx(sentences[0]["cross"][1][7][1][1], abs=5.1e-5)
     light = page.background()
     page.press("t")
     assert page.background() != light
@@ -105,5 +112,7 @@ def test_the_users_text_stays_text(page, sentences):
     assert page.texts("#sentence option") == [
         f"{number}. {sentence['source']}" for number, sentence in enumerate(sentences, 1)
     ]
-    assert "</script><img" in "".join(page.texts("#source-words .label")).replace(" ", "")
+    assert page.text("#source-words") == sentences[1]["source"]
+    assert "</script><img" in page.text("#source-words")
     assert not page.all("img")
+    assert not any(script.is_displayed() for script in page.all("script"))

@@ -8,18 +8,24 @@ function element(tag, properties = {}) {
   return Object.assign(document.createElement(tag), properties);
 }
 
-// Fills `parent` with a label for each text; pointing at one calls point(its index).
-function fillLabels(parent, texts, point) {
-  parent.replaceChildren(...texts.map((text, index) =>
-    element("div", { className: "label", textContent: text, onpointerenter: () => point(index) })));
+const label = (text, onpointerenter) =>
+  element("span", { className: "label", textContent: text, onpointerenter });
+
+// Pointing at a token calls point(its index). The style draws the ▁ that starts a word, faintly.
+function fillTokens(parent, tokens, point) {
+  parent.replaceChildren(...tokens.map((token, index) => {
+    const made = label(token.replace(/^▁/, ""), () => point(index));
+    made.classList.toggle("starts-word", token.startsWith("▁"));
+    return made;
+  }));
 }
 
 // A focus is {row}, {column}, both or neither. Its own labels are marked, and those on the other
 // side are tinted by their weight.
 function markLabels(matrix, focus, rowParent, columnParent) {
-  const mark = (parent, current, weightOf) => [...parent.children].forEach((label, index) => {
-    label.classList.toggle("current", index === current);
-    label.style.setProperty("--weight", weightOf(index));
+  const mark = (parent, current, weightOf) => [...parent.children].forEach((child, index) => {
+    child.classList.toggle("current", index === current);
+    child.style.setProperty("--weight", weightOf(index));
   });
   const { row, column } = focus;
   mark(rowParent, row, (j) => (row === undefined && column !== undefined ? matrix.at(j, column) : 0));
@@ -52,15 +58,20 @@ function readRamp() {
   return new Uint32Array(context.getImageData(0, 0, 256, 1).data.buffer);
 }
 
-// One pixel for each weight. Masked cells stay clear, and show the hatching behind the canvas.
-function paintMatrix(canvas, matrix, ramp) {
-  canvas.width = matrix.columns.length;
-  canvas.height = matrix.rows.length;
-  const image = new ImageData(canvas.width, canvas.height);
+// One pixel for each weight or, past `most` pixels a side, for the largest of several, so that a
+// thin diagonal still shows. Masked cells stay clear, over the hatching behind the canvas.
+function paintMatrix(canvas, matrix, ramp, most = Infinity) {
+  const [rows, columns] = [matrix.rows.length, matrix.columns.length];
+  const [height, width] = [Math.min(rows, most), Math.min(columns, most)];
+  const levels = new Int16Array(width * height).fill(-1);
+  matrix.forEach((row, column, weight) => {
+    const pixel = Math.floor((row * height) / rows) * width + Math.floor((column * width) / columns);
+    levels[pixel] = Math.max(levels[pixel], 255 * weight);
+  });
+  const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const width = image.width;
-  matrix.forEach((row, column, weight) => (pixels[row * width + column] = ramp[Math.round(255 * weight)]));
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  levels.forEach((level, pixel) => (pixels[pixel] = level < 0 ? 0 : ramp[level]));
+  Object.assign(canvas, { width, height }).getContext("2d").putImageData(image, 0, 0);
 }
 
 // Calls move(down, right) when an arrow key is pressed in `target`.

@@ -1,5 +1,6 @@
 // The page's state: a sentence, a kind of attention, and one head in the grid of them all.
 
+const THUMBNAIL_PIXELS = 32;
 const KIND_NOTES = {
   encoder: "Self-attention in the source: each token looks at every token of its own sentence.",
   decoder: "Self-attention in the translation: each token looks at itself and earlier ones. Later ones are masked.",
@@ -31,7 +32,7 @@ function thumbnail(matrix, layer, head) {
     onclick: () => showHead(layer, head),
   });
   option.setAttribute("role", "option");
-  paintMatrix(option.appendChild(element("canvas")), matrix, ramp);
+  paintMatrix(option.appendChild(element("canvas")), matrix, ramp, THUMBNAIL_PIXELS);
   return option;
 }
 
@@ -43,7 +44,6 @@ function showKind(kind) {
   byId("masked-key").hidden = kind !== "decoder";
   byId("aligner-key").hidden = kind !== "cross";
   const caption = (text) => element("span", { textContent: text });
-  byId("grid").classList.toggle("long", matrices[0][0].rows.length > 30);
   byId("grid").replaceChildren(
     caption(""),
     ...matrices[0].map((_, head) => caption(`H${head}`)),
@@ -55,7 +55,7 @@ function showKind(kind) {
 function showSentence(index) {
   state.sentence = byId("sentence").selectedIndex = clamp(index, sentences.length);
   document.title = `${sentences[state.sentence].source} · regard`;
-  wordsPanel.show(wordMatrix(state.sentence));
+  wordsPanel.show(sentences[state.sentence], wordMatrix(state.sentence));
   showKind(state.kind);
 }
 

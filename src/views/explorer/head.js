@@ -16,12 +16,13 @@ class HeadPanel {
     // Room for the labels and, unless that makes the cells tiny, for the lines beside the matrix.
     const room = this.root.parentElement.clientWidth - 125;
     const beside = Math.floor((room - 340) / columns.length);
-    this.cell = Math.max(10, Math.min(30, beside >= 15 ? beside : Math.floor(room / columns.length)));
+    const across = beside >= 12 ? beside : Math.floor(room / columns.length);
+    this.cell = Math.max(10, Math.min(30, across, Math.floor((innerHeight - 300) / rows.length)));
     this.root.style.setProperty("--cell", `${this.cell}px`);
     this.cells.style.width = `${columns.length * this.cell}px`;
     byId("line-links").style.height = `${Math.max(rows.length, columns.length) * this.cell}px`;
-    for (const id of ["queries", "line-queries"]) fillLabels(byId(id), rows, (row) => this.point({ row }));
-    for (const id of ["keys", "line-keys"]) fillLabels(byId(id), columns, (column) => this.point({ column }));
+    for (const id of ["queries", "line-queries"]) fillTokens(byId(id), rows, (row) => this.point({ row }));
+    for (const id of ["keys", "line-keys"]) fillTokens(byId(id), columns, (column) => this.point({ column }));
     paintMatrix(this.cells.querySelector("canvas"), matrix, ramp);
     this.point({});
   }

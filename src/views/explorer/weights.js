@@ -1,6 +1,6 @@
 // The data that explorer.cpp wrote into the page. A sentence's weights are unpacked on first use.
 
-const dataElements = (role) => [...document.querySelectorAll(`script.${role}`)];
+const dataElements = (role) => [...document.querySelectorAll(`script[data-holds="${role}"]`)];
 const model = JSON.parse(dataElements("model")[0].textContent);
 const sentences = dataElements("sentence").map((element) => JSON.parse(element.textContent));
 
@@ -57,7 +57,8 @@ class Matrix {
 
   describe(focus) {
     const cell = this.strongest(focus);
-    return `${this.rows[cell.row]} → ${this.columns[cell.column]}: ${this.valueText(cell)}`;
+    const pair = `${this.rows[cell.row]} → ${this.columns[cell.column]}`;
+    return `${pair.replaceAll("▁", "_")}: ${this.valueText(cell)}`;
   }
 }
 

@@ -1,5 +1,16 @@
 // The two sentences, linked word by word.
 
+// Pointing at a word calls point(its index). A space stands between words only where `text` has one.
+function fillWords(parent, text, words, point) {
+  let end = 0;
+  parent.replaceChildren(...words.flatMap((word, index) => {
+    const begin = text.indexOf(word, end);
+    const gap = begin > end ? " " : "";
+    end = begin + word.length;
+    return [gap, label(word, () => point(index))];
+  }));
+}
+
 class WordsPanel {
   constructor() {
     this.root = byId("words");
@@ -9,13 +20,13 @@ class WordsPanel {
     onArrows(this.root, (down, right) => this.move(down, right));
   }
 
-  show(matrix) {
+  show({ source, translation }, matrix) {
     this.matrix = matrix;
-    fillLabels(this.source, matrix.columns, (column) => this.point({ column }));
-    fillLabels(this.target, matrix.rows, (row) => this.point({ row }));
+    fillWords(this.source, source, matrix.columns, (column) => this.point({ column }));
+    fillWords(this.target, translation, matrix.rows, (row) => this.point({ row }));
     // Lines for every word would run through a sentence that wraps.
     this.root.classList.remove("long");
-    const wraps = (words) => words.firstChild?.offsetTop !== words.lastChild?.offsetTop;
+    const wraps = (words) => words.firstElementChild?.offsetTop !== words.lastElementChild?.offsetTop;
     this.long = wraps(this.source) || wraps(this.target);
     this.root.classList.toggle("long", this.long);
     this.point({});
