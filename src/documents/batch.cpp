@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 
 #include "base/error.h"
 #include "documents/document_translation.h"
@@ -18,6 +19,7 @@ constexpr std::size_t kLargestBlock = PartReader::kMostLines;
 constexpr std::uint64_t kBlockBytes = 1 << 20;
 constexpr std::uint64_t kMostWaitingBytes = 4 << 20;
 constexpr std::size_t kMostWaitingParts = 4096;
+constexpr std::size_t kMostCommits = 32;
 
 // A part that has been read and not yet written or, with no document, the end of a job.
 struct Waiting {
@@ -164,16 +166,29 @@ class Batch {
       JobWriter& writer = *front.writer;
       if (front.part.document) {
         attempt_writing(writer, [&] { writer.write(front.part, std::move(front.answers)); });
-      } else {
-        attempt_writing(writer, [&] { writer.commit(); });
+      } else if (!writer.abandoned()) {
+        commit(front.writer);
       }
       open = front.part.document ? front.writer : nullptr;
       waiting_bytes_ -= front.part.bytes;
     }
+    await_commits(0);
     if (!waiting_.empty()) open = waiting_.front().writer;
     if (open) attempt_writing(*open, [&] { open->save_progress(); });
     unanswered_ = 0;
     for (const Waiting& waiting : waiting_) unanswered_ += waiting.unanswered().size();
+  }
+
+  // Each file waits for the disk, which serves many at once nearly as fast as one.
+  void commit(const std::shared_ptr<JobWriter>& writer) {
+    await_commits(kMostCommits - 1);
+    const auto when =
+        waiting_.size() > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
+    commits_.push_back(std::async(when, [writer] { writer->commit(); }));
+  }
+
+  void await_commits(std::size_t left) {
+    for (; commits_.size() > left; commits_.pop_front()) attempt([&] { commits_.front().get(); });
   }
 
   // Lines are not counted beforehand: their total is estimated from the share of bytes done.
@@ -190,6 +205,7 @@ class Batch {
   Reporter& reporter_;
   WarningLog warnings_;
   std::deque<Waiting> waiting_;
+  std::deque<std::future<void>> commits_;
   std::uint64_t waiting_bytes_ = 0;
   std::size_t unanswered_ = 0;
   std::size_t translated_ = 0;
