@@ -11,15 +11,14 @@
 #include <cstring>
 #include <random>
 
-#include "base/error.h"
-
 namespace regard {
 
 void fail_on_file(std::string_view action, const fs::path& path) {
   const int cause = errno;
-  const bool full = cause == ENOSPC || cause == EDQUOT;
-  fail("cannot {} {}: {}{}", action, path.string(), std::strerror(cause),
-       full ? "; free some space and run again" : "");
+  const auto message = fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(cause));
+  if (cause == ENOSPC || cause == EDQUOT)
+    fail<DiskFull>("{}; free some space and run again", message);
+  throw Error(message);
 }
 
 FileDescriptor::~FileDescriptor() {

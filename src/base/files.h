@@ -7,9 +7,17 @@
 #include <string_view>
 #include <utility>
 
+#include "base/error.h"
+
 namespace regard {
 
 namespace fs = std::filesystem;
+
+// Unlike other faults of one file, this one would meet every file after it.
+class DiskFull : public Error {
+ public:
+  using Error::Error;
+};
 
 // Throws "cannot ACTION PATH: <errno's text>", with the way out where there is one.
 [[noreturn]] void fail_on_file(std::string_view action, const fs::path& path);

@@ -4,7 +4,7 @@
 #include <deque>
 #include <future>
 
-#include "base/error.h"
+#include "documents/attempt.h"
 #include "documents/document_translation.h"
 #include "documents/job_writer.h"
 #include "documents/warning_log.h"
@@ -63,16 +63,10 @@ class Batch {
  private:
   static constexpr std::string_view kTask = "Translating";
 
-  // Reports a fault that concerns one file only, so that the others can go on.
   bool attempt(const std::function<void()>& step) {
-    try {
-      step();
-      return true;
-    } catch (const Error& error) {
-      reporter_.error(error.what());
-      complete_ = false;
-      return false;
-    }
+    const bool good = regard::attempt(reporter_, step);
+    complete_ = complete_ && good;
+    return good;
   }
 
   void attempt_writing(JobWriter& writer, const std::function<void()>& step) {

@@ -1,6 +1,6 @@
 #include "documents/mirror.h"
 
-#include "base/error.h"
+#include "documents/attempt.h"
 
 namespace regard {
 namespace {
@@ -20,12 +20,7 @@ bool mirror_folders(const Plan& plan, Reporter& reporter) {
   for (const fs::path& folder : plan.folders) make_folders(folder);
   bool complete = true;
   for (const Copy& copy : plan.copies) {
-    try {
-      copy_atomically(copy);
-    } catch (const Error& error) {
-      reporter.error(error.what());
-      complete = false;
-    }
+    if (!attempt(reporter, [&] { copy_atomically(copy); })) complete = false;
   }
   return complete;
 }

@@ -62,7 +62,13 @@ def test_a_closed_pipe_is_quiet(regard, tmp_path, english):
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
 
-def test_a_full_disk_is_one_line(regard):
+def test_a_full_disk_is_one_line(regard, tmp_path):
+    for folder in ("in", "out"):
+        (tmp_path / folder).mkdir()
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / "in" / name).write_text("The door is open.")
+        (tmp_path / "out" / name).symlink_to("/dev/full")
+    assert "No space left" in regard.error(*TINY, "-i", "in", "-o", "out", "--force")
     with open("/dev/full", "wb") as full:
         assert "No space left" in regard.error(*TINY, "The door is open.", stdout=full)
 
