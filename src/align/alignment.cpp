@@ -1,6 +1,7 @@
 #include "align/alignment.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <numeric>
 #include <unordered_map>
@@ -16,7 +17,8 @@ void normalise(std::vector<float>& weights) {
   for (float& weight : weights) weight /= sum;
 }
 
-// The words that each token spells. A token of white space alone goes with the next word.
+// The source words that each token spells. A token of white space alone goes with the next word,
+// which the encoder has seen. The decoder has not, so such a token of the target goes with none.
 std::vector<WordRun> words_of_tokens(std::span<const Range> words, std::span<const Range> tokens) {
   std::vector<WordRun> runs;
   for (const Range token : tokens) {
@@ -28,24 +30,25 @@ std::vector<WordRun> words_of_tokens(std::span<const Range> words, std::span<con
 }
 
 // Where the heads look while target token `token` is the decoder's input, over the source words
-// `window`. The prompt and the end mark spell no word, and drop out.
+// `window`. The prompt and the end mark spell no word, and drop out. Adding the heads' square roots
+// favours what they agree on over what one of them insists on.
 std::vector<float> token_row(const TokenAttention& pass, std::size_t token,
                              std::span<const WordRun> source_tokens, WordRun window) {
   const std::size_t keys = source_tokens.size();
-  std::vector<float> by_token(keys);
+  std::vector<float> roots(keys);
   for (int head = 0; head < pass.heads; ++head) {
     const float* weights = &pass.weights[(token * pass.heads + head) * keys];
     float on_words = kRestingWeight;
     for (std::size_t key = 0; key < keys; ++key) {
       if (!source_tokens[key].empty()) on_words += weights[key];
     }
-    for (std::size_t key = 0; key < keys; ++key) by_token[key] += weights[key] / on_words;
+    for (std::size_t key = 0; key < keys; ++key) roots[key] += std::sqrt(weights[key] / on_words);
   }
   std::vector<float> by_word(window.size());
   for (std::size_t key = 0; key < keys; ++key) {
     const WordRun run = source_tokens[key];
     for (int word = run.first; word < run.end; ++word) {
-      by_word[word - window.first] += by_token[key] / run.size();
+      by_word[word - window.first] += roots[key] * roots[key] / run.size();
     }
   }
   return by_word;
@@ -64,14 +67,13 @@ void add_to_row(Row& row, int first, std::span<const float> weights) {
 void add_pass(Alignment& alignment, const TokenAttention& pass, std::vector<bool>& read) {
   if (pass.weights.empty()) return;
   const auto source_tokens = words_of_tokens(alignment.source_words, pass.source);
-  const auto target_tokens = words_of_tokens(alignment.target_words, pass.target);
   WordRun window;
   for (const WordRun run : source_tokens) {
     window.include(run);
     std::fill(read.begin() + run.first, read.begin() + run.end, true);
   }
-  for (std::size_t token = 0; token < target_tokens.size(); ++token) {
-    const WordRun run = target_tokens[token];
+  for (std::size_t token = 0; token < pass.target.size(); ++token) {
+    const WordRun run = words_overlapping(alignment.target_words, pass.target[token]);
     if (run.empty()) continue;
     const std::vector<float> weights = token_row(pass, token, source_tokens, window);
     for (int word = run.first; word < run.end; ++word) {
@@ -110,35 +112,36 @@ std::vector<Row> favour_diagonals(const std::vector<Row>& rows) {
   return result;
 }
 
-// The cells that are the largest of both their row and their column.
-std::vector<WordLink> mutual_best(const std::vector<Row>& rows, int source_words) {
-  std::vector<int> best_target(source_words, -1);
-  for (int j = 0; j < std::ssize(rows); ++j) {
-    for (int i = rows[j].first; i < rows[j].end(); ++i) {
-      if (best_target[i] < 0 || rows[j].at(i) > rows[best_target[i]].at(i)) best_target[i] = j;
+// A cell's strength is its share of its row times its share of its column. Cells that are the
+// largest of both need little of it; any other needs more.
+std::vector<WordLink> strong_links(const std::vector<Row>& rows, std::size_t source_words) {
+  constexpr float kEnoughForBest = 0.1F;
+  constexpr float kEnoughForAny = 0.25F;
+  std::vector<float> column_sums(source_words);
+  std::vector<float> column_largest(source_words);
+  for (const Row& row : rows) {
+    for (int i = row.first; i < row.end(); ++i) {
+      column_sums[i] += row.at(i);
+      column_largest[i] = std::max(column_largest[i], row.at(i));
     }
   }
   std::vector<WordLink> links;
-  for (int i = 0; i < source_words; ++i) {
-    if (best_target[i] < 0) continue;
-    const Row& row = rows[best_target[i]];
-    if (std::ranges::max_element(row.weights) - row.weights.begin() == i - row.first) {
-      links.push_back({i, best_target[i]});
+  for (int j = 0; j < std::ssize(rows); ++j) {
+    const Row& row = rows[j];
+    const auto largest = std::ranges::max_element(row.weights);
+    for (int i = row.first; i < row.end(); ++i) {
+      const float weight = row.at(i);
+      const bool best = weight == *largest && weight == column_largest[i];
+      if (weight * weight > (best ? kEnoughForBest : kEnoughForAny) * column_sums[i]) {
+        links.push_back({i, j});
+      }
     }
   }
   return links;
 }
 
-}  // namespace
-
-Alignment align_words(std::string_view source, std::string_view target,
-                      std::span<const TokenAttention* const> passes, WordBreaks breaks) {
-  return align_words({std::string(source), split_words(source, breaks)},
-                     {std::string(target), split_words(target, breaks)}, passes);
-}
-
-Alignment align_words(SplitText source, SplitText target,
-                      std::span<const TokenAttention* const> passes) {
+Alignment align_as_split(SplitText source, SplitText target,
+                         std::span<const TokenAttention* const> passes) {
   Alignment alignment;
   alignment.source = std::move(source.text);
   alignment.target = std::move(target.text);
@@ -151,7 +154,54 @@ Alignment align_words(SplitText source, SplitText target,
   for (Row& row : alignment.rows) normalise(row.weights);
   add_copies(alignment, read);
   alignment.rows = favour_diagonals(alignment.rows);
-  alignment.links = mutual_best(alignment.rows, static_cast<int>(read.size()));
+  alignment.links = strong_links(alignment.rows, read.size());
+  return alignment;
+}
+
+// The words cut again at punctuation, and for each part the word that it speaks for. The full stop
+// of "car." speaks for none, or it would tie that word to "rouge."
+struct WordParts {
+  explicit WordParts(const SplitText& whole) : split{whole.text, {}} {
+    for (int word = 0; word < std::ssize(whole.words); ++word) {
+      const std::string_view text = whole.words[word].of(whole.text);
+      const bool spelled = has_letter_or_digit(text);
+      for (const Range part : split_words(text, WordBreaks::punctuation)) {
+        split.words.push_back(part.shifted(whole.words[word].begin));
+        owners.push_back(!spelled || has_letter_or_digit(part.of(text)) ? word : -1);
+      }
+    }
+  }
+
+  SplitText split;
+  std::vector<int> owners;
+};
+
+}  // namespace
+
+Alignment align_words(std::string_view source, std::string_view target,
+                      std::span<const TokenAttention* const> passes, WordBreaks breaks) {
+  return align_words({std::string(source), split_words(source, breaks)},
+                     {std::string(target), split_words(target, breaks)}, passes);
+}
+
+Alignment align_words(SplitText source, SplitText target,
+                      std::span<const TokenAttention* const> passes) {
+  const WordParts source_parts(source);
+  const WordParts target_parts(target);
+  const bool finer =
+      source_parts.split.words != source.words || target_parts.split.words != target.words;
+  Alignment alignment = align_as_split(std::move(source), std::move(target), passes);
+  std::vector<WordLink>& links = alignment.links;
+  if (finer) {
+    links.clear();
+    for (const WordLink link :
+         align_as_split(source_parts.split, target_parts.split, passes).links) {
+      const WordLink words{source_parts.owners[link.source], target_parts.owners[link.target]};
+      if (words.source >= 0 && words.target >= 0) links.push_back(words);
+    }
+  }
+  std::ranges::sort(links);
+  links.erase(std::unique(links.begin(), links.end()), links.end());
   return alignment;
 }
 

@@ -82,6 +82,13 @@ std::vector<Range> split_words(std::string_view text, WordBreaks breaks) {
   return words;
 }
 
+bool has_letter_or_digit(std::string_view text) {
+  for (std::size_t position = 0; position < text.size();) {
+    if (u_isalnum(next_character(text, position))) return true;
+  }
+  return false;
+}
+
 void WordRun::include(WordRun other) {
   if (other.empty()) return;
   *this = empty() ? other : WordRun{std::min(first, other.first), std::max(end, other.end)};

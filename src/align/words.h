@@ -17,6 +17,8 @@ enum class WordBreaks {
 
 std::vector<Range> split_words(std::string_view text, WordBreaks breaks);
 
+bool has_letter_or_digit(std::string_view text);
+
 struct SplitText {
   std::string text;
   std::vector<Range> words;

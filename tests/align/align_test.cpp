@@ -85,7 +85,9 @@ TEST(Alignment, LinksWordsThatChangedPlaces) {
   }
 }
 
-TEST(Alignment, PoolsTheTokensOfAWord) {
+TEST(Alignment, LinksWordsBetweenSpacesByTheirParts) {
+  EXPECT_THAT(aligned("the red door.", "l'entrée rouge.", {0, 2, 1, 3}, WordBreaks::spaces).links,
+              ElementsAre(WordLink{0, 0}, WordLink{1, 1}, WordLink{2, 0}));
   EXPECT_THAT(aligned("red (car)", "(auto) rouge", {1, 2, 3, 0}, WordBreaks::spaces).links,
               ElementsAre(WordLink{0, 1}, WordLink{1, 0}));
 }
