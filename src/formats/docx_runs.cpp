@@ -12,8 +12,8 @@ namespace {
 
 using Shell = ParagraphRuns::Shell;
 
-template <class Shells>
-const Shells::value_type* shell_around(const Shells& shells, std::size_t offset) {
+template <class Kind>
+const Kind* shell_around(const std::vector<Kind>& shells, std::size_t offset) {
   const auto found = std::ranges::lower_bound(shells, offset, {},
                                               [](const Shell& shell) { return shell.close.begin; });
   return found != shells.end() && found->open.end <= offset ? &*found : nullptr;

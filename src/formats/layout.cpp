@@ -147,7 +147,8 @@ class Layout {
   }
 
   void add_break() {
-    const auto [space, source] = breaks_[next_break_++];
+    const Range space = breaks_[next_break_].space;
+    const Break* source = breaks_[next_break_++].source;
     std::vector<int> cut;  // the spans that must close here and open again
     if (source != nullptr && source->role >= Role::divider) {
       std::ranges::copy_if(open_, std::back_inserter(cut), [&](int i) {

@@ -14,13 +14,6 @@ bool has_same_shape(const Segment& source, const Segment& translation) {
          translation.atoms.size() == source.atoms.size();
 }
 
-// No format can hold these as text.
-std::string without_controls(std::string_view word) {
-  std::string text(word);
-  std::erase_if(text, [](unsigned char c) { return c < ' '; });
-  return text;
-}
-
 }  // namespace
 
 SplicedDocument::SplicedDocument(std::string content)
@@ -116,7 +109,7 @@ void Splice::write_part(const Part& part, const Syntax& syntax) {
 
 std::string Splice::spell(const Part& part, const Syntax& syntax) const {
   if (part.bytes) return std::string(part.bytes->of(document_.bytes()));
-  if (part.role == Role::word) return syntax.escape(without_controls(part.text));
+  if (part.role == Role::word) return syntax.spell(part.text);
   return std::string(part.role == Role::line_break ? line_end_ : part.text);
 }
 

@@ -17,15 +17,21 @@ struct Gap {
 
 using Gaps = std::span<const Gap>;
 
-double weight_of(std::string_view before, std::string_view after) {
+// The weight of a space before French punctuation, or before what could start a list or a heading.
+constexpr double kUnbreakable = 20;
+
+// Subtitles are read a line at a time, so they break `by_sense`: at a comma, and not after "la".
+double weight_of(std::string_view before, std::string_view after, bool by_sense) {
   if (is_one_of(byte_at(after, 0), "?!;:%-+*#=>") || after.starts_with("»") ||
       before.ends_with("«")) {
-    return 20;
+    return kUnbreakable;
   }
-  return ends_with_stop(before) || is_one_of(before.back(), ",;:") ? 0.5 : 1;
+  if (!by_sense) return 1;
+  if (ends_with_stop(before) || is_one_of(before.back(), ",;:")) return 0.25;
+  return count_characters(before) <= 3 ? 2 : 1;
 }
 
-std::vector<Gap> find_gaps(const Segment& translation) {
+std::vector<Gap> find_gaps(const Segment& translation, bool by_sense) {
   const std::string_view text = translation.text;
   std::vector<Gap> gaps;
   auto atom = translation.atoms.begin();
@@ -34,7 +40,8 @@ std::vector<Gap> find_gaps(const Segment& translation) {
     const Range space{begin, skip_over(text, begin, kWhiteSpace)};
     while (atom != translation.atoms.end() && atom->end <= space.begin) ++atom;
     if (space.end < text.size() && (atom == translation.atoms.end() || !atom->overlaps(space))) {
-      gaps.push_back({space, weight_of(Range{word, begin}.of(text), text.substr(space.end))});
+      gaps.push_back(
+          {space, weight_of(Range{word, begin}.of(text), text.substr(space.end), by_sense)});
     }
     word = space.end;
   }
@@ -150,13 +157,19 @@ std::vector<PlacedBreak> fill_lines(std::string_view source, std::string_view ta
     return longest_line(target, stretch.target, placed,
                         [](const PlacedBreak& line_end) { return line_end.space.begin; }) <= width;
   };
-  // Even lines, as few as will do. Whole words may call for one more than the length does.
+  // Even lines, as few as will do: by sense if that fits, and else by length alone.
+  std::vector<Gap> plain_gaps(stretch.gaps.begin(), stretch.gaps.end());
+  for (Gap& gap : plain_gaps) gap.weight = gap.weight < kUnbreakable ? 1 : gap.weight;
   const std::size_t fewest =
       std::max(stretch.breaks.size(), count_characters(stretch.target.of(target)) / (width + 1));
-  for (std::size_t count = fewest; count <= fewest + 1 && !fits(); ++count) {
-    placed = end_lines(stretch, count, [&](std::size_t i) {
-      return stretch.target.begin + (i + 1.0) * stretch.target.size() / (count + 1);
-    });
+  for (const std::size_t count : {fewest, fewest + 1}) {
+    for (const Gaps gaps : {stretch.gaps, Gaps(plain_gaps)}) {
+      if (fits()) return placed;
+      placed = end_lines(
+          {stretch.source, stretch.breaks, stretch.target, gaps}, count, [&](std::size_t i) {
+            return stretch.target.begin + (i + 1.0) * stretch.target.size() / (count + 1);
+          });
+    }
   }
   return placed;
 }
@@ -171,7 +184,7 @@ std::vector<PlacedBreak> place_breaks(std::string_view source, std::span<const B
   const auto comes_first = [&](const Break& line_end) {
     return line_end.role == Role::cue_break || map.is_sentence_edge(line_end.offset);
   };
-  const std::vector<Gap> all_gaps = find_gaps(translation);
+  const std::vector<Gap> all_gaps = find_gaps(translation, line_width > 0);
   std::size_t spared = std::ranges::count_if(breaks, comes_first);
 
   std::vector<PlacedBreak> placed;
