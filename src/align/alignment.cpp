@@ -4,12 +4,14 @@
 #include <cmath>
 #include <deque>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 
 namespace regard {
 namespace {
 
 using Row = Alignment::Row;
+using Passes = std::span<const TokenAttention* const>;
 
 void normalise(std::vector<float>& weights) {
   const float sum = std::accumulate(weights.begin(), weights.end(), 0.0F);
@@ -137,11 +139,12 @@ std::vector<WordLink> strong_links(const std::vector<Row>& rows, std::size_t sou
       }
     }
   }
+  std::ranges::sort(links);
   return links;
 }
 
-Alignment align_as_split(SplitText source, SplitText target,
-                         std::span<const TokenAttention* const> passes) {
+// All but the links.
+Alignment weigh_words(SplitText source, SplitText target, Passes passes) {
   Alignment alignment;
   alignment.source = std::move(source.text);
   alignment.target = std::move(target.text);
@@ -154,54 +157,73 @@ Alignment align_as_split(SplitText source, SplitText target,
   for (Row& row : alignment.rows) normalise(row.weights);
   add_copies(alignment, read);
   alignment.rows = favour_diagonals(alignment.rows);
-  alignment.links = strong_links(alignment.rows, read.size());
   return alignment;
 }
 
-// The words cut again at punctuation, and for each part the word that it speaks for. The full stop
-// of "car." speaks for none, or it would tie that word to "rouge."
-struct WordParts {
-  explicit WordParts(const SplitText& whole) : split{whole.text, {}} {
-    for (int word = 0; word < std::ssize(whole.words); ++word) {
-      const std::string_view text = whole.words[word].of(whole.text);
-      const bool spelled = has_letter_or_digit(text);
-      for (const Range part : split_words(text, WordBreaks::punctuation)) {
-        split.words.push_back(part.shifted(whole.words[word].begin));
-        owners.push_back(!spelled || has_letter_or_digit(part.of(text)) ? word : -1);
-      }
+using Side = std::vector<Range> TokenAttention::*;
+
+// Cuts at punctuation, but not through what one token stood for: an address, a placeholder, a term.
+// A token such as "2." is only a number and its full stop.
+SplitText split_finely(std::string_view text, Passes passes, Side side) {
+  const std::vector<Range> parts = split_words(text, WordBreaks::punctuation);
+  std::vector<bool> continues(parts.size());
+  for (const TokenAttention* pass : passes) {
+    for (const Range token : pass->*side) {
+      const WordRun run = words_overlapping(parts, token);
+      const std::string_view spelling = token.of(text);
+      if (run.size() < 2 || !has_letter_or_digit(spelling)) continue;
+      if (spelling.ends_with('.') || spelling.ends_with(',')) continue;
+      std::fill(continues.begin() + run.first + 1, continues.begin() + run.end, true);
     }
   }
+  SplitText split{std::string(text), {}};
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (!continues[part]) split.words.push_back(parts[part]);
+    split.words.back().end = parts[part].end;
+  }
+  return split;
+}
 
-  SplitText split;
-  std::vector<int> owners;
-};
+Alignment align_finely(std::string_view source, std::string_view target, Passes passes) {
+  Alignment alignment = weigh_words(split_finely(source, passes, &TokenAttention::source),
+                                    split_finely(target, passes, &TokenAttention::target), passes);
+  alignment.links = strong_links(alignment.rows, alignment.source_words.size());
+  return alignment;
+}
+
+// The words that a finely cut part speaks for. The full stop of "car." speaks for none, or it would
+// tie that word to "rouge."
+WordRun words_of_part(std::string_view text, std::span<const Range> words, Range part) {
+  const WordRun run = words_overlapping(words, part);
+  const bool speaks =
+      has_letter_or_digit(part.of(text)) || !has_letter_or_digit(words[run.first].of(text));
+  return speaks ? run : WordRun{};
+}
 
 }  // namespace
 
-Alignment align_words(std::string_view source, std::string_view target,
-                      std::span<const TokenAttention* const> passes, WordBreaks breaks) {
+Alignment align_words(std::string_view source, std::string_view target, Passes passes,
+                      WordBreaks breaks) {
+  if (breaks == WordBreaks::punctuation) return align_finely(source, target, passes);
   return align_words({std::string(source), split_words(source, breaks)},
                      {std::string(target), split_words(target, breaks)}, passes);
 }
 
-Alignment align_words(SplitText source, SplitText target,
-                      std::span<const TokenAttention* const> passes) {
-  const WordParts source_parts(source);
-  const WordParts target_parts(target);
-  const bool finer =
-      source_parts.split.words != source.words || target_parts.split.words != target.words;
-  Alignment alignment = align_as_split(std::move(source), std::move(target), passes);
-  std::vector<WordLink>& links = alignment.links;
-  if (finer) {
-    links.clear();
-    for (const WordLink link :
-         align_as_split(source_parts.split, target_parts.split, passes).links) {
-      const WordLink words{source_parts.owners[link.source], target_parts.owners[link.target]};
-      if (words.source >= 0 && words.target >= 0) links.push_back(words);
+Alignment align_words(SplitText source, SplitText target, Passes passes) {
+  const Alignment fine = align_finely(source.text, target.text, passes);
+  std::set<WordLink> links;
+  for (const WordLink link : fine.links) {
+    const WordRun from = words_of_part(source.text, source.words, fine.source_words[link.source]);
+    const WordRun to = words_of_part(target.text, target.words, fine.target_words[link.target]);
+    if (from.empty() || to.empty()) continue;
+    // A part that holds several words is paired off in order.
+    const int count = std::max(from.size(), to.size());
+    for (int n = 0; n < count; ++n) {
+      links.insert({from.first + n * from.size() / count, to.first + n * to.size() / count});
     }
   }
-  std::ranges::sort(links);
-  links.erase(std::unique(links.begin(), links.end()), links.end());
+  Alignment alignment = weigh_words(std::move(source), std::move(target), passes);
+  alignment.links.assign(links.begin(), links.end());
   return alignment;
 }
 

@@ -92,6 +92,14 @@ TEST(Alignment, LinksWordsBetweenSpacesByTheirParts) {
               ElementsAre(WordLink{0, 1}, WordLink{1, 0}));
 }
 
+TEST(Alignment, KeepsWhatOneTokenStoodForInOnePiece) {
+  const TokenAttention pass{{{0, 3}, {3, 11}}, {{0, 4}, {4, 12}}, 1, {1, 0, 0, 1}};
+  const Alignment alignment =
+      align_words("see a.org/b", "voir a.org/b", std::array{&pass}, WordBreaks::punctuation);
+  EXPECT_EQ(texts_of(alignment.target, alignment.target_words), (Texts{"voir", "a.org/b"}));
+  EXPECT_THAT(alignment.links, ElementsAre(WordLink{0, 0}, WordLink{1, 1}));
+}
+
 TEST(Alignment, LinksTextThatWentRoundTheModel) {
   const Alignment alignment = align_words("7 + 8 + 9", "7 + 8 + 9", {}, WordBreaks::spaces);
   ASSERT_EQ(alignment.links.size(), 5);
