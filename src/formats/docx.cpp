@@ -51,7 +51,7 @@ class WordDocument final : public SplicedDocument {
         : Splice(source, translations), source_(source) {}
 
    private:
-    void write_parts(std::size_t index, std::span<const Part> parts) override {
+    void write_parts(std::size_t index, std::span<const OutputPart> parts) override {
       write_runs(*this, source_.bytes(), source_.paragraphs_[source_.paragraph_of_[index]],
                  source_.passage(index), parts);
     }
@@ -70,7 +70,7 @@ class WordDocument final : public SplicedDocument {
     for (const XmlElement& child : element.children) read_paragraphs(child);
   }
 
-  Range extent_of(const Passage& passage) const override {
+  Range extent_of(const FilePassage& passage) const override {
     return paragraphs_.back().with_shells(passage.bytes);
   }
 

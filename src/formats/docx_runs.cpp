@@ -22,20 +22,20 @@ const Kind* shell_around(const std::vector<Kind>& shells, std::size_t offset) {
 class RunWriter {
  public:
   RunWriter(Splice& splice, std::string_view file, const ParagraphRuns& paragraph,
-            const Passage& passage)
+            const FilePassage& passage)
       : splice_(splice),
         file_(file),
         paragraph_(paragraph),
         passage_(passage),
         place_(place_at(passage.bytes.begin)) {
     slots_.push_back(first_slot(passage.bytes, true));
-    for (const Passage::Span& span : passage.spans) {
+    for (const FilePassage::Span& span : passage.spans) {
       slots_.push_back(span.is_mark ? 0 : first_slot({span.open.begin, span.close.end}, false));
     }
   }
 
-  void write(std::span<const Part> parts) {
-    for (const Part& part : parts) {
+  void write(std::span<const OutputPart> parts) {
+    for (const OutputPart& part : parts) {
       if (!part.bytes || is_plain_text(part)) {
         if (text_slot_ != slots_[part.span + 1]) flush_text();
         text_slot_ = slots_[part.span + 1];
@@ -64,7 +64,7 @@ class RunWriter {
     return {shell_around(paragraph_.runs, offset), shell_around(paragraph_.texts, offset)};
   }
 
-  bool is_plain_text(const Part& part) const {
+  bool is_plain_text(const OutputPart& part) const {
     return part.role <= Role::line_break && part.bytes->of(file_).find('<') == kNowhere;
   }
 
@@ -108,7 +108,7 @@ class RunWriter {
   Splice& splice_;
   std::string_view file_;
   const ParagraphRuns& paragraph_;
-  const Passage& passage_;
+  const FilePassage& passage_;
   Place place_;
   std::vector<std::size_t> slots_;  // where words go now: outside the spans, then in each
   std::string text_;                // waits, since its edges decide its element
@@ -132,7 +132,7 @@ Range ParagraphRuns::with_shells(Range bytes) const {
 }
 
 void write_runs(Splice& splice, std::string_view file, const ParagraphRuns& paragraph,
-                const Passage& passage, std::span<const Part> parts) {
+                const FilePassage& passage, std::span<const OutputPart> parts) {
   RunWriter(splice, file, paragraph, passage).write(parts);
 }
 

@@ -34,6 +34,6 @@ struct ParagraphRuns {
 extern const Syntax kWordText;
 
 void write_runs(Splice& splice, std::string_view file, const ParagraphRuns& paragraph,
-                const Passage& passage, std::span<const Part> parts);
+                const FilePassage& passage, std::span<const OutputPart> parts);
 
 }  // namespace regard

@@ -71,10 +71,12 @@ std::optional<Selector> IcuText::selector_at(std::size_t position) const {
   std::string type;
   if (!RE2::Consume(&rest, selector_pattern(), &type)) return std::nullopt;
   Selector selector{{position, text.size()}, type != "select", {}};
-  for (std::size_t at = text.size() - rest.size(); (at = text.find('{', at)) != kNowhere;) {
+  for (std::size_t key = text.size() - rest.size(), at = 0;
+       (at = text.find('{', key)) != kNowhere;) {
     if (ends_[at] == at + 1) return std::nullopt;
-    selector.branches.push_back({at + 1, ends_[at] - 1});
-    at = ends_[at];
+    const bool is_for_one = is_listed(without_white_edges(text, {key, at}).of(text), "one =1");
+    selector.branches.push_back({{at + 1, ends_[at] - 1}, is_for_one});
+    key = ends_[at];
   }
   return selector.branches.empty() ? std::nullopt : std::optional(selector);
 }

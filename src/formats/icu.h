@@ -11,9 +11,13 @@
 namespace regard {
 
 struct Selector {
+  struct Branch : Range {  // without its braces
+    bool is_for_one;
+  };
+
   Range bytes;
-  bool is_plural;               // then # stands for its number
-  std::vector<Range> branches;  // without their braces
+  bool is_plural;  // then # stands for its number
+  std::vector<Branch> branches;
 };
 
 class IcuText {

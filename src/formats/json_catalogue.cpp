@@ -74,9 +74,12 @@ std::unique_ptr<Document> read_json_catalogue(std::string content, const Languag
   check_json(*document);
   for (const auto& [value, key, is_metadata] : strings) {
     if (value.empty()) continue;
-    if (key.of(document->bytes()) == "@@locale") document->replace(value, languages.to);
-    if (!is_metadata)
-      read_message(*document, value, MessageKind::json, document->line_at(value.begin));
+    const std::string_view name = key.of(document->bytes());
+    if (name == "@@locale") document->replace(value, languages.to);
+    if (is_metadata) continue;
+    // The singulars of i18next and Rails.
+    const bool is_for_one = name.ends_with("_one") || name == "one";
+    read_message(*document, value, MessageKind::json, document->line_at(value.begin), is_for_one);
   }
   return document;
 }

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kContinuation = "…";
 
 // Which of the source's atoms goes in each place, the places taken from left to right.
-std::vector<std::size_t> order_atoms(const Passage& passage, const Segment& translation) {
+std::vector<std::size_t> order_atoms(const FilePassage& passage, const Segment& translation) {
   std::vector<std::size_t> order(passage.atoms.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return translation.atoms[i]; });
@@ -28,9 +28,9 @@ std::vector<std::size_t> order_atoms(const Passage& passage, const Segment& tran
   return order;
 }
 
-class Layout {
+class PassageLayout {
  public:
-  Layout(const Passage& passage, const Segment& source, const Segment& translation)
+  PassageLayout(const FilePassage& passage, const Segment& source, const Segment& translation)
       : passage_(passage),
         source_(source),
         target_(translation),
@@ -44,7 +44,7 @@ class Layout {
     }
   }
 
-  std::vector<Part> parts() && {
+  std::vector<OutputPart> parts() && {
     add_inside(-1, text_.size());
     while (next_atom_ < atom_order_.size()) add_atom();
     while (next_break_ < breaks_.size()) add_break();
@@ -82,7 +82,7 @@ class Layout {
   void add_inside(int parent, std::size_t end) {
     sort_siblings(children_[parent + 1]);
     for (const int i : children_[parent + 1]) {
-      const Passage::Span& span = passage_.spans[i];
+      const FilePassage::Span& span = passage_.spans[i];
       if (span.is_link) keep_clear_of_links(target_.spans[i]);
       add_text_until(std::min(target_.spans[i].begin, end));
       if (span.is_mark) {
@@ -169,7 +169,7 @@ class Layout {
   }
   int innermost() const { return open_.empty() ? -1 : open_.back(); }
 
-  const Passage& passage_;
+  const FilePassage& passage_;
   const Segment& source_;
   Segment target_;  // with its ranges put in order
   std::string_view text_;
@@ -184,14 +184,14 @@ class Layout {
   std::string_view word_;
   bool after_space_ = false;
   std::map<const void*, std::size_t> uses_;
-  std::vector<Part> parts_;
+  std::vector<OutputPart> parts_;
 };
 
 }  // namespace
 
-std::vector<Part> lay_out(const Passage& passage, const Segment& source,
-                          const Segment& translation) {
-  return Layout(passage, source, translation).parts();
+std::vector<OutputPart> lay_out(const FilePassage& passage, const Segment& source,
+                                const Segment& translation) {
+  return PassageLayout(passage, source, translation).parts();
 }
 
 }  // namespace regard

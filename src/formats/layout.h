@@ -8,7 +8,7 @@
 
 namespace regard {
 
-struct Part {
+struct OutputPart {
   Role role;                     // word, space, line_break, open, close, atom or mark
   std::string_view text{};       // of a word or a space
   std::optional<Range> bytes{};  // the file's bytes that spell it, if the source had it
@@ -17,7 +17,7 @@ struct Part {
 
 // Whatever the translation's ranges are, every span and atom comes out once, nested as it was.
 // The parts point into `translation`.
-std::vector<Part> lay_out(const Passage& passage, const Segment& source,
-                          const Segment& translation);
+std::vector<OutputPart> lay_out(const FilePassage& passage, const Segment& source,
+                                const Segment& translation);
 
 }  // namespace regard

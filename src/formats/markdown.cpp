@@ -261,15 +261,15 @@ class MarkdownSplice : public Splice {
     Role role;
   };
 
-  void write_parts(std::size_t index, std::span<const Part> parts) override {
-    const Passage& passage = source_.passage(index);
+  void write_parts(std::size_t index, std::span<const OutputPart> parts) override {
+    const FilePassage& passage = source_.passage(index);
     if (passage.syntax != &kMarkdownText) return Splice::write_parts(index, parts);
     // A byte that was copied must be read as it was before, and so must the passage's neighbours.
     const auto expect_same = [&](std::size_t source, std::size_t written) {
       intents_.push_back({index, {written, written + 1}, source_.role_at(source)});
     };
     expect_same(passage.bytes.begin - 1, output().size() - 1);
-    for (const Part& part : parts) {
+    for (const OutputPart& part : parts) {
       // Two code spans that touched would read as one.
       const char first = part.role == Role::atom ? source_.bytes()[part.bytes->begin] : ' ';
       if (care_[index] != Care::usual && is_one_of(first, "`$") && output().ends_with(first))
@@ -286,7 +286,7 @@ class MarkdownSplice : public Splice {
     expect_same(passage.bytes.end, output().size());
   }
 
-  void write_with_care(Part part, const Passage& passage, Care care) {
+  void write_with_care(OutputPart part, const FilePassage& passage, Care care) {
     if (care == Care::usual) return write_part(part, kMarkdownText);
     if (part.role == Role::word || part.role == Role::space) part.bytes.reset();
     if (care == Care::html_tags && (part.role == Role::open || part.role == Role::close)) {

@@ -85,9 +85,19 @@ class MessageReader {
   struct Context {
     MessageKind kind;
     int line;
+    bool is_for_one;
     bool is_icu = false;
     bool in_plural = false;
     std::size_t depth = 0;
+
+    Context inside(const Selector& selector, const Selector::Branch& branch) const {
+      return {kind,
+              line,
+              selector.is_plural ? branch.is_for_one : is_for_one,
+              true,
+              in_plural || selector.is_plural,
+              depth};
+    }
   };
 
   MessageReader(SplicedDocument& document, Range bytes, Context context)
@@ -145,15 +155,14 @@ class MessageReader {
   void read_sentence_for_each_branch(Range range, const Selector& selector, Context context) {
     const std::string before = raw({range.begin, selector.bytes.begin});
     const std::string after = raw({selector.bytes.end, range.end});
-    context.is_icu = true;
-    context.in_plural |= selector.is_plural;
+
     std::vector<Range> sentences;
     std::vector<std::string> frame;  // the selector's own syntax, around the branches
     std::size_t position = selector.bytes.begin;
-    for (const Range branch : selector.branches) {
+    for (const Selector::Branch& branch : selector.branches) {
       frame.push_back(raw({std::exchange(position, branch.end), branch.begin}));
       sentences.push_back(document_.append(fmt::format("{}{}{}", before, raw(branch), after)));
-      const MessageReader reader(document_, sentences.back(), context);
+      const MessageReader reader(document_, sentences.back(), context.inside(selector, branch));
     }
     frame.push_back(raw({position, selector.bytes.end}));
     document_.add_edit(bytes_of(range), [=](Splice& splice) {
@@ -179,8 +188,8 @@ class MessageReader {
     };
 
     if (const std::optional<Selector> selector = icu_.selector_at(at)) {
-      context.in_plural |= selector->is_plural;
-      for (const Range branch : selector->branches) read(branch, context);
+      for (const Selector::Branch& branch : selector->branches)
+        read(branch, context.inside(*selector, branch));
       return add(Role::atom, selector->bytes.end, "{name}");
     }
     if (const auto end = icu_.skip_quoted(at)) {
@@ -190,9 +199,14 @@ class MessageReader {
       return add(Role::word, at + 2, "%");
     }
     if (const std::size_t end = skip_placeholder(text, at, context.kind); end > at) {
-      return add(keeps_its_order(Range{at, end}.of(text)) ? Role::argument : Role::atom, end);
+      const std::string_view placeholder = Range{at, end}.of(text);
+      const bool is_one =
+          (context.is_for_one || is_singular_form(at)) && stands_for_number(placeholder);
+      return add(keeps_its_order(placeholder) ? Role::argument : Role::atom, end,
+                 is_one ? "1" : placeholder);
     }
-    if (c == '#' && context.in_plural) return add(Role::atom, at + 1, "{count}");
+    if (c == '#' && context.in_plural)
+      return add(Role::atom, at + 1, context.is_for_one ? "1" : "{count}");
     if (at == mnemonic_) return add(Role::mark, at + 1);
     if (c == '<') {
       if (const std::size_t end = read_message_tag(pieces, text, at); end > at) return end;
@@ -208,6 +222,11 @@ class MessageReader {
     // A bar separates the plural forms of vue-i18n and Laravel.
     if (c == '|' || static_cast<unsigned char>(c) < ' ') return add(Role::boundary, at + 1);
     return add(Role::word, at + 1);
+  }
+
+  // Of "none | one | many" or "one | many".
+  bool is_singular_form(std::size_t at) const {
+    return last_bar_ != kNowhere && at < last_bar_ && (first_bar_ == last_bar_ || at > first_bar_);
   }
 
   std::size_t skip_placeholder(std::string_view text, std::size_t at, MessageKind kind) const {
@@ -265,12 +284,15 @@ class MessageReader {
   IcuText icu_;
   std::vector<Range> placeholders_;
   std::size_t mnemonic_;
+  std::size_t first_bar_ = text_.find('|');
+  std::size_t last_bar_ = text_.rfind('|');
 };
 
 }  // namespace
 
-void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line) {
-  const MessageReader reader(document, bytes, {kind, line});
+void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line,
+                  bool is_for_one) {
+  const MessageReader reader(document, bytes, {kind, line, is_for_one});
 }
 
 std::size_t skip_directive(std::string_view text, std::size_t position) {

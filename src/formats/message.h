@@ -11,7 +11,9 @@ enum class MessageKind {
   printf,   // the same, and every % starts a directive
 };
 
-void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line);
+// `is_for_one`: it is the singular of a pair, so its count is shown to the translator as 1.
+void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line,
+                  bool is_for_one);
 
 // The end of the printf directive whose % is at `position`.
 std::size_t skip_directive(std::string_view text, std::size_t position);

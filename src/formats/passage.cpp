@@ -73,7 +73,7 @@ class PassageMaker {
     }
   }
 
-  std::pair<Passage, Segment> finish() {
+  std::pair<FilePassage, Segment> finish() {
     if (!regular_) {
       for (const auto& [key, bytes] : spellings_) passage_.spellings[key].push_back(bytes);
     }
@@ -105,7 +105,7 @@ class PassageMaker {
   }
 
   std::string_view file_;
-  Passage passage_;
+  FilePassage passage_;
   Segment segment_;
   int parent_ = -1;
   std::string word_;
@@ -121,8 +121,8 @@ std::string Syntax::spell(std::string_view word) const {
   return escape(text);
 }
 
-std::pair<Passage, Segment> make_passage(std::vector<Piece> run, std::string_view file,
-                                         const Syntax& syntax) {
+std::pair<FilePassage, Segment> make_passage(std::vector<Piece> run, std::string_view file,
+                                             const Syntax& syntax) {
   PassageMaker maker(file, syntax, {run.front().bytes.begin, run.back().bytes.end});
   fold_gaps(run, syntax.folds_space);
   for (const Piece& piece : run) maker.add(piece);

@@ -28,7 +28,7 @@ struct Break {
   std::size_t offset;  // of its space in the segment's text
 };
 
-struct Passage {
+struct FilePassage {
   // A mark is an empty span whose `close` is empty too.
   struct Span {
     Range open;
@@ -54,7 +54,7 @@ struct Passage {
 };
 
 // `run` is one of Pieces::take_runs(), and its bytes are in `file`.
-std::pair<Passage, Segment> make_passage(std::vector<Piece> run, std::string_view file,
-                                         const Syntax& syntax);
+std::pair<FilePassage, Segment> make_passage(std::vector<Piece> run, std::string_view file,
+                                             const Syntax& syntax);
 
 }  // namespace regard

@@ -118,8 +118,8 @@ class PoReader {
     update_header();
     for (const PoEntry& entry : entries_) {
       // The credits are for a person to fill in.
-      if (entry.id->text.empty() ||
-          is_listed(entry.id->text, "translator-credits translator_credits"))
+      if (entry.id.text.empty() ||
+          is_listed(entry.id.text, "translator-credits translator_credits"))
         continue;
       if (std::ranges::any_of(entry.translations, &std::string::empty, &PoString::text))
         fill(entry);
@@ -184,13 +184,15 @@ class PoReader {
     }
   };
 
-  Message add_message(const PoEntry& entry, const std::string& text) {
+  Message add_message(const PoEntry& entry, bool is_singular) {
+    const std::string& text =
+        is_singular || !entry.plural_id ? entry.id.text : entry.plural_id->text;
     const bool may_number = has_any_flag(entry, kNumberedFormats);
     const bool is_printf = may_number || has_any_flag(entry, kOtherPrintfFormats);
     const std::optional<std::string> numbered = may_number ? with_numbers(text) : std::nullopt;
     const Range bytes = document_.append(numbered.value_or(text));
     read_message(document_, bytes, is_printf ? MessageKind::printf : MessageKind::gettext,
-                 entry.line);
+                 entry.line, is_singular && entry.plural_id);
     return {bytes, numbered.has_value()};
   }
 
@@ -209,7 +211,7 @@ class PoReader {
       if (is_begun && !entry.translations[i].text.empty()) continue;
       const bool is_singular = !entry.plural_id || i == rule_->singular;
       std::optional<Message>& message = is_singular ? singular : plural;
-      if (!message) message = add_message(entry, (is_singular ? entry.id : entry.plural_id)->text);
+      if (!message) message = add_message(entry, is_singular);
       messages.push_back(*message);
       if (is_begun || !entry.plural_id) write_message(entry.translations[i].bytes, *message);
     }

@@ -28,17 +28,17 @@ class PoParser {
 
  private:
   void end_entry() {
-    if (entry_.translations.empty() && (entry_.id || entry_.has_context)) {
+    if (entry_.translations.empty() && (entry_.has_id() || entry_.has_context)) {
       fail("line {}: this entry has no msgstr", entry_.line);
     }
-    if (entry_.id) entries_.push_back(std::move(entry_));
+    if (entry_.has_id()) entries_.push_back(std::move(entry_));
     entry_ = {};
     string_ = nullptr;
   }
 
   void read_comment(Range bytes) {
     const std::string_view comment = bytes.of(file_);
-    if (entry_.id || comment.starts_with("#~")) end_entry();
+    if (entry_.has_id() || comment.starts_with("#~")) end_entry();
     if (comment.starts_with("#|") && entry_.first_token.empty()) {
       entry_.first_token = {bytes.begin, bytes.begin + 2};
     } else if (comment.starts_with("#,")) {
@@ -53,12 +53,12 @@ class PoParser {
     const std::string_view keyword = bytes.of(file_);
     if (keyword.empty() && string_ != nullptr) return line.begin;
     if (keyword == "msgctxt" || keyword == "msgid") {
-      if (entry_.id) end_entry();
+      if (entry_.has_id()) end_entry();
       if (entry_.first_token.empty()) entry_.first_token = bytes;
       entry_.line = line_;
       entry_.has_context |= keyword == "msgctxt";
-      string_ = keyword == "msgid" ? &entry_.id.emplace() : &context_;
-    } else if (keyword == "msgid_plural" && entry_.id && entry_.translations.empty()) {
+      string_ = keyword == "msgid" ? &entry_.id : &context_;
+    } else if (keyword == "msgid_plural" && entry_.has_id() && entry_.translations.empty()) {
       string_ = &entry_.plural_id.emplace();
     } else if (keyword == expected_keyword()) {
       if (entry_.translations.empty()) entry_.translation_bytes = bytes;
@@ -72,7 +72,7 @@ class PoParser {
 
   std::string expected_keyword() const {
     if (entry_.plural_id) return fmt::format("msgstr[{}]", entry_.translations.size());
-    return entry_.id && entry_.translations.empty() ? "msgstr" : "msgid";
+    return entry_.has_id() && entry_.translations.empty() ? "msgstr" : "msgid";
   }
 
   void read_strings(Range bytes) {

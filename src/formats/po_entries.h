@@ -20,12 +20,13 @@ struct PoEntry {
   std::optional<Range> flags;  // the last "#," line
   std::string all_flags;       // separated by spaces
   bool has_context = false;
-  std::optional<PoString> id;
+  PoString id;
   std::optional<PoString> plural_id;
   std::vector<PoString> translations;
   Range translation_bytes;  // from the first msgstr to the last quote
 
-  bool is_header() const { return !has_context && id->text.empty(); }
+  bool has_id() const { return !id.bytes.empty(); }
+  bool is_header() const { return !has_context && id.text.empty(); }
 };
 
 // Obsolete entries are comments, and are left out.

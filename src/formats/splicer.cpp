@@ -95,11 +95,11 @@ void Splice::write_passage(std::size_t index) {
   write_parts(index, lay_out(document_.passage(index), source, is_blank ? source : translation));
 }
 
-void Splice::write_parts(std::size_t index, std::span<const Part> parts) {
-  for (const Part& part : parts) write_part(part, *document_.passage(index).syntax);
+void Splice::write_parts(std::size_t index, std::span<const OutputPart> parts) {
+  for (const OutputPart& part : parts) write_part(part, *document_.passage(index).syntax);
 }
 
-void Splice::write_part(const Part& part, const Syntax& syntax) {
+void Splice::write_part(const OutputPart& part, const Syntax& syntax) {
   if (part.bytes && part.role != Role::word) {
     copy(*part.bytes);
   } else {
@@ -107,7 +107,7 @@ void Splice::write_part(const Part& part, const Syntax& syntax) {
   }
 }
 
-std::string Splice::spell(const Part& part, const Syntax& syntax) const {
+std::string Splice::spell(const OutputPart& part, const Syntax& syntax) const {
   if (part.bytes) return std::string(part.bytes->of(document_.bytes()));
   if (part.role == Role::word) return syntax.spell(part.text);
   return std::string(part.role == Role::line_break ? line_end_ : part.text);

@@ -28,7 +28,7 @@ class SplicedDocument : public Document {
   // The file, then whatever was appended. Appending moves it.
   std::string_view bytes() const { return bytes_; }
   Range file() const { return {0, file_size_}; }
-  const Passage& passage(std::size_t index) const { return passages_[index]; }
+  const FilePassage& passage(std::size_t index) const { return passages_[index]; }
   int line_at(std::size_t offset) const;
 
   // Text to translate that is not in the file as such. An edit says where it goes.
@@ -45,7 +45,7 @@ class SplicedDocument : public Document {
 
  protected:
   // The bytes that a passage's translation replaces.
-  virtual Range extent_of(const Passage& passage) const { return passage.bytes; }
+  virtual Range extent_of(const FilePassage& passage) const { return passage.bytes; }
 
  private:
   friend class Splice;
@@ -61,7 +61,7 @@ class SplicedDocument : public Document {
   std::size_t file_size_;
   std::vector<Range> lines_;
   std::vector<Segment> segments_;
-  std::vector<Passage> passages_;
+  std::vector<FilePassage> passages_;
   std::map<Range, std::function<void(Splice&)>, OuterFirst> edits_;
 };
 
@@ -79,12 +79,12 @@ class Splice {
   const std::string& output() const { return output_; }
 
   void write_passage(std::size_t index);
-  void write_part(const Part& part, const Syntax& syntax);
+  void write_part(const OutputPart& part, const Syntax& syntax);
   // A word, a space or a line end as it is to be written.
-  std::string spell(const Part& part, const Syntax& syntax) const;
+  std::string spell(const OutputPart& part, const Syntax& syntax) const;
 
  protected:
-  virtual void write_parts(std::size_t index, std::span<const Part> parts);
+  virtual void write_parts(std::size_t index, std::span<const OutputPart> parts);
 
  private:
   const SplicedDocument& document_;

@@ -97,6 +97,8 @@ void StandIns::choose_stand_ins(StandInStyle style) {
     group.translatable = alone && literal.translatable && !literal.spelling.empty();
     if (group.translatable || (spelled && !ambiguous)) {
       group.stand_in = literal.spelling;
+    } else if (natural && alone && literal.kind == Literal::Kind::kept && literal.text == "1") {
+      group.stand_in = literal.text;  // a count in a singular message, which the words agree with
     } else if (natural &&
                (literal.kind == Literal::Kind::number || stands_for_number(literal.text))) {
       group.stand_in = numbered(StandInStyle::numbers, serial);

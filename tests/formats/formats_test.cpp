@@ -269,6 +269,11 @@ TEST(Subtitles, CloseTagsAtTheEndOfACue) {
       cues({"une <b>très</b>", "<b>grande voiture</b>."}));
 }
 
+TEST(Subtitles, TextNeverBecomesATagOrATiming) {
+  EXPECT_EQ(translated(srt, cues({"Hello"}), {"<i> {\\an8}\n\n1 --> 2"}),
+            cues({"<\u2060i> {\u2060\\an8} 1 --\u2060> 2"}));
+}
+
 TEST(Subtitles, KeepLinesShort) {
   EXPECT_EQ(translated(srt, cues({"We will look at it tomorrow."}),
                        {"Nous y jetterons un coup d'œil demain dans la matinée."}),
@@ -354,13 +359,13 @@ TEST(Json, TranslatesValuesOnly) {
       R"({"Open" : "\"Ouvrir\\", "n": 1.50, "@a": {"b": "no"}, "c": ["Une \u0063ar <0>rouge</0>\nLà"]})");
   EXPECT_THAT(
       segments_in(json, R"(["{n} day | {n} days", "See $t(help) or <link>{{name}}</link>"])"),
-      ElementsAre("⟦{n}⟧ day", "⟦{n}⟧ days", "See ⟦$t(help)⟧ or ⟦{{name}}⟧"));
+      ElementsAre("⟦1⟧ day", "⟦{n}⟧ days", "See ⟦$t(help)⟧ or ⟦{{name}}⟧"));
 }
 
 TEST(Json, TranslatesAWholeSentenceForEachIcuBranch) {
   const std::string file =
       R"(["{who} saw {n, plural, one {# file} other {# files}} deleted today."])";
-  EXPECT_THAT(segments_in(json, file), ElementsAre("⟦{who}⟧ saw ⟦{count}⟧ file deleted today.",
+  EXPECT_THAT(segments_in(json, file), ElementsAre("⟦{who}⟧ saw ⟦1⟧ file deleted today.",
                                                    "⟦{who}⟧ saw ⟦{count}⟧ files deleted today."));
   EXPECT_EQ(
       translated(
@@ -543,6 +548,14 @@ TEST(Properties, IdentityGivesBackTheSameBytes) {
   }
   const std::string file = fake::word_file(kWordBody);
   EXPECT_EQ(fake::word_body(fake::spliced(docx, file, std::identity())), kWordBody);
+}
+
+TEST(Properties, IdentityHoldsForWhatFuzzingFound) {
+  for (const std::string file :
+       {"\x12o", "&copy\n", "[a <http://a.b> c](u)", "<a href=\"a  \nb\">"}) {
+    for (const Format format : {text, markdown, html})
+      EXPECT_EQ(fake::spliced(format, file, std::identity()), file);
+  }
 }
 
 TEST(Properties, HostileTextLeavesWordXmlWellFormedWithEveryElement) {
