@@ -31,7 +31,7 @@ class BlockSource : public std::streambuf {
 
  private:
   int_type underflow() override {
-    limits::check_size("a value", since_last_value_, limits::kTokenizerBytes);
+    limits::check_size("a value", since_last_value_, limits::kValueBytes);
     const std::size_t size = read_(block_.data(), block_.size());
     since_last_value_ += size;
     setg(block_.data(), block_.data(), block_.data() + size);
@@ -63,8 +63,8 @@ class WeightsReader {
  public:
   explicit WeightsReader(BlockSource& source) : source_(source) {}
 
-  bool null() { return scalar("null"); }
-  bool boolean(bool value) { return scalar(value ? "true" : "false"); }
+  bool null() { return place("null"); }
+  bool boolean(bool value) { return place(value ? "true" : "false"); }
   bool number_integer(std::int64_t value) {  // called for a minus sign only, "-0" included
     return in_data_ ? weight(-std::abs(static_cast<float>(value))) : scalar(std::to_string(value));
   }
@@ -159,9 +159,13 @@ class WeightsReader {
     return true;
   }
 
-  // Outside the config and the tensors, a value that this version does not know is passed over.
-  bool scalar(std::string_view text) {
+  bool scalar(std::string_view string_or_number) {
     source_.value_ended();
+    return place(string_or_number);
+  }
+
+  // Outside the config and the tensors, a value that this version does not know is passed over.
+  bool place(std::string_view text) {
     if (in_data_ || in_shape()) misplaced(text);
     if (in_config()) config_.add(text);
     return true;

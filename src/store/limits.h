@@ -10,7 +10,8 @@
 namespace regard::limits {
 
 constexpr std::size_t kDescriptionBytes = 4 << 20;  // a config, an index, a header or a pickle
-constexpr std::size_t kTokenizerBytes = 64 << 20;   // each file
+constexpr std::size_t kTokenizerBytes = 16 << 20;   // each file
+constexpr std::size_t kValueBytes = 24 << 20;       // in JSON weights: such a file in base64
 constexpr std::size_t kTokenizerFiles = 8;
 constexpr std::size_t kNameBytes = 1024;  // a key in JSON weights or a pickle
 constexpr std::size_t kPickleSteps = 1'000'000;

@@ -40,7 +40,7 @@ HeaderEntry read_header_entry(const std::string& name, const Json& entry) {
 
 // The format leaves no room for hidden content: the tensors tile the data exactly.
 void check_tiling(std::vector<Range> places, std::size_t data_size) {
-  std::ranges::sort(places);
+  std::ranges::sort(places, {}, [](Range place) { return std::pair(place.begin, place.end); });
   std::size_t end = 0;
   for (const Range place : places) {
     if (place.begin != end) fail("its tensors overlap or leave a hole");

@@ -255,7 +255,7 @@ TEST(JsonWeights, RefusesWhatTheFormatOrTheLimitsForbid) {
        {R"({"tokenizer":{"a":{"base64":"A"}}})", "not valid base64"},
        {std::string(100'000, '['), "nested deeper"},
        {json_file(good, '"' + std::string(limits::kDescriptionBytes, 'a') + '"'), "limit of 4 MiB"},
-       {'"' + std::string(limits::kTokenizerBytes + (1 << 20), 'a'), "limit of 64 MiB"}});
+       {'"' + std::string(limits::kValueBytes + (1 << 20), 'a'), "limit of 24 MiB"}});
 }
 
 TEST(JsonWeights, WithstandsDamage) {
