@@ -70,7 +70,7 @@ class Reference:
     def cases(self) -> list[tuple[str, str, str]]:
         languages = {"t5-small": LANGUAGE_NAMES, "multilingual": LANGUAGE_TOKENS}
         cases = [case for case in CASES if case[0] in languages.get(self.name, ["fr"])]
-        return [*cases, LONG_CASE] if self.name in T5_MODELS else cases
+        return [*cases, LONG_CASE] if self.name.endswith("t5-small") else cases
 
     def encode(self, language: str, source: str) -> torch.Tensor:
         if self.name in T5_MODELS:
@@ -84,6 +84,7 @@ class Reference:
         output = self.model.generate(
             source,
             num_beams=beams,
+            early_stopping=beams > 1,  # end once that many have finished, as T5's config asks
             max_new_tokens=RANDOM_MODEL_TOKENS if self.name in VARIANTS else 100,
             bad_words_ids=[self.banned] if self.banned else None,
             forced_eos_token_id=None,

@@ -19,3 +19,6 @@ target_link_libraries(splice PRIVATE regard_formats)
 
 add_executable(split_sentences tools/split_sentences.cpp)
 target_link_libraries(split_sentences PRIVATE regard_text)
+
+add_executable(forced_scores tools/forced_scores.cpp)
+target_link_libraries(forced_scores PRIVATE regard_translate)
