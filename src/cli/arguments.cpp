@@ -20,14 +20,24 @@ bool looks_like_flag(std::string_view argument) {
          name.find(' ') == std::string_view::npos;
 }
 
-bool takes_value(const Command& command, std::span<const Flag> flags, const std::string& argument) {
+bool takes_value(const Command& command, std::span<const Flag> flags, std::string_view name) {
   const auto is_it = [&](const Flag& flag) {
-    return !flag.value.empty() && (argument == flag.long_name() || argument == flag.short_name());
+    return !flag.value.empty() && (name == flag.long_name() || name == flag.short_name());
   };
   return std::ranges::any_of(flags, is_it) ||
          std::ranges::any_of(command.commands, [&](const Command& inner) {
-           return takes_value(inner, inner.flags, argument);
+           return takes_value(inner, inner.flags, name);
          });
+}
+
+// True of "--input", "-i" and "-qi"; not of "--input=a" or "-ia", which hold their value.
+bool value_follows(const Command& program, std::span<const Flag> common,
+                   std::string_view argument) {
+  if (argument.starts_with("--")) return takes_value(program, common, argument);
+  const auto* letter = std::ranges::find_if(argument, [&](char name) {
+    return takes_value(program, common, std::string{'-', name});
+  });
+  return letter == &argument.back();
 }
 
 void store(const Flag& flag, const std::string& value, int& target) {
@@ -90,9 +100,9 @@ Call parse_arguments(const Command& program, std::span<const Flag> common,
       only_words = true;
     } else if (!only_words && looks_like_flag(argument)) {
       flags.push_back(argument);
-      if (takes_value(program, common, argument) && i + 1 < arguments.size()) {
-        flags.emplace_back(arguments[++i]);
-      }
+      if (!value_follows(program, common, argument)) continue;
+      if (++i == arguments.size()) fail<UsageError>("{} needs a value", argument);
+      flags.emplace_back(arguments[i]);
     } else if (!only_words && call.words.empty() && named != commands.end()) {
       call.path.push_back(&*named);
       call.command_named = true;

@@ -1,4 +1,7 @@
 // Turns errors into exit statuses.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <new>
 
@@ -11,6 +14,11 @@ int main(int count, char** arguments) {
   // A closed pipe and a limit on file size then arrive as errors from write().
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+
+  // A file must never get a closed stream's number, and with it that stream's messages.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
 
   Terminal terminal;
   try {

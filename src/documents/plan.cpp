@@ -181,6 +181,12 @@ class Planner {
 
   void check_fits_one_output(const Input& input, Format format, bool to_file) const {
     check_has_room_for_alternatives(format);
+    const bool makes_docx = format == Format::docx && !options_.jsonl;
+    if ((format_of(options_.output) == Format::docx && !makes_docx) ||
+        unread_kind_of(options_.output) == "PDF") {
+      fail<UsageError>("{} would not open: regard keeps the input's format, which is {}",
+                       options_.output.string(), format_name(format));
+    }
     if (options_.jsonl || format == Format::lines || format == Format::text) return;
     if (options_.inputs.size() > 1 && (to_file || format == Format::docx)) {
       fail<UsageError>("{} cannot be joined with other files; give -o a folder, ending in /",
