@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The checks that CI has no time for. Run scripts/test.sh first: it installs what they need.
+# The checks that CI has no time for. Run scripts/test.sh first. Some stages also need Debian's
+# clang, libclang-rt-dev or debootstrap.
 #
 #   scripts/slow_checks.sh [STAGE...]      with no stage, all of them
 #

@@ -21,7 +21,7 @@ std::vector<Line> LineReader::read(std::size_t most) {
     searched_ = whole ? feed : text_.size();
     std::string_view text = std::string_view(text_).substr(taken_, searched_ - taken_);
     if (text.size() > kLongestLine) {
-      fault_ = fmt::format("line {}: longer than the limit of {} MB; break it into several lines",
+      fault_ = fmt::format("line {}: longer than the limit of {} MiB; break it into several lines",
                            lines_ + 1, kLongestLine >> 20);
       break;
     }

@@ -90,7 +90,7 @@ Part PartReader::whole_document() {
   const Input& input = origin_.input;
   const auto check_size = [&](std::uint64_t size) {
     if (size <= kMaxDocumentBytes) return;
-    fail("{}: larger than the limit of {} MB for a document; split it", input.name(),
+    fail("{}: larger than the limit of {} MiB for a document; split it", input.name(),
          kMaxDocumentBytes >> 20);
   };
   check_size(input.size().value_or(0));
