@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Makes a Marian checkpoint of seeded random weights, for tests and timings. Needs no PyTorch.
 
-It translates nothing, but Transformers and CTranslate2 load it as they load OPUS-MT.
+It translates nothing, but it loads as OPUS-MT does. For benchmark.py:
+
+    make_marian.py opus-mt-en-fr --form safetensors --length 32 --sentencepiece spiece.model -o DIR
 """
 
 import argparse
@@ -10,13 +12,13 @@ import json
 import math
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from json_weights import Array
 from piece_models import pieces_in, sentencepiece_model
-from weight_writers import write_weights
+from weight_writers import FORMS, write_weights
 
 END, UNKNOWN, PAD = "</s>", "<unk>", "<pad>"
 CHARACTERS = "▁" + string.ascii_letters + string.digits + ".,;:!?'\"()-%àçèéêôù"
@@ -36,6 +38,7 @@ class Variant:
     scale_embedding: bool = True
     languages: tuple[str, ...] = ()
     target_tokens: int | None = None  # for a target vocabulary of its own
+    output_length: int | None = None  # for timings: every output has this many tokens
     pad_bias: float = 0.0  # when large, only its ban keeps the pad token out of the output
 
 
@@ -130,6 +133,8 @@ def config_of(variant: Variant) -> dict[str, object]:
         "decoder_start_token_id": pad,
         "bad_words_ids": [[pad]],
     }
+    if variant.output_length:
+        config["max_length"] = variant.output_length + 1  # it counts the start token
     for side, layers in zip(["encoder", "decoder"], variant.layers, strict=True):
         config[f"{side}_layers"] = layers
         config[f"{side}_attention_heads"] = variant.heads
@@ -174,6 +179,8 @@ def embedding_tensors(variant: Variant, noise: Noise) -> dict[str, Array]:
     tensors["lm_head.weight"] = target
     tensors["final_logits_bias"] = noise(0.5, 1, len(target))
     tensors["final_logits_bias"][0, -1] = variant.pad_bias
+    if variant.output_length:
+        tensors["final_logits_bias"][0, 0] = -100  # the end mark
     return tensors
 
 
@@ -194,8 +201,9 @@ def tensors_of(variant: Variant, noise: Noise) -> dict[str, Array]:
     return tensors
 
 
-def make_marian(name: str, folder: Path, seed: int = 1, borrowed: Path | None = None) -> None:
-    variant = VARIANTS[name]
+def make_marian(
+    variant: Variant, folder: Path, seed: int = 1, borrowed: Path | None = None
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.json").write_text(json.dumps(config_of(variant), indent=2))
     for file, content in tokenizer_files(variant, Noise(seed), borrowed).items():
@@ -207,6 +215,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variant", choices=VARIANTS)
     parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to write")
+    parser.add_argument(
+        "--form", choices=FORMS, help="another form of file; Transformers no longer loads stream"
+    )
+    parser.add_argument("--length", type=int, help="make every output this many tokens long")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--sentencepiece",
@@ -214,7 +226,9 @@ def main() -> None:
         help="a real model, such as T5's spiece.model, so that text has its usual number of tokens",
     )
     arguments = parser.parse_args()
-    make_marian(arguments.variant, arguments.output, arguments.seed, arguments.sentencepiece)
+    variant = VARIANTS[arguments.variant]
+    variant = replace(variant, form=arguments.form or variant.form, output_length=arguments.length)
+    make_marian(variant, arguments.output, arguments.seed, arguments.sentencepiece)
 
 
 if __name__ == "__main__":

@@ -123,7 +123,7 @@ class Reference:
 
 
 def make_loadable_marian(name: str, folder: Path) -> None:
-    make_marian(name, folder)
+    make_marian(VARIANTS[name], folder)
     if VARIANTS[name].form == "stream":
         # PyTorch reads this form only when told to trust the file, which Transformers never does.
         weights = folder / "pytorch_model.bin"

@@ -18,6 +18,8 @@ std::string_view describe_presence(Presence presence) {
       return "Hugging Face cache";
     case Presence::built_in:
       return "built in";
+    case Presence::packed:
+      return "packed";
     case Presence::absent:
       break;
   }

@@ -100,9 +100,9 @@ std::vector<ListedModel> list_models() {
     for (const fs::path& folder : sorted_entries(cache)) {
       const std::string key = folder.filename();
       if (const auto model = hub_model_named(repository_kept_in(key))) {
-        add(listing_of(name_of(*model)));
+        if (find_in_catalogue(model->repository) == nullptr) add(listing_of(name_of(*model)));
       } else if (key.starts_with(kLocalPrefix)) {
-        add({key, "packed from a folder or file", Presence::absent, 0, bytes_under(folder)});
+        add({key, "from a folder or file of yours", Presence::packed, 0, bytes_under(folder)});
       }
     }
   }

@@ -11,7 +11,14 @@
 
 namespace regard {
 
-enum class Presence { absent, partly_downloaded, downloaded, in_hugging_face_cache, built_in };
+enum class Presence {
+  absent,
+  partly_downloaded,
+  downloaded,
+  in_hugging_face_cache,
+  built_in,
+  packed
+};
 
 struct ListedModel {
   std::string name;

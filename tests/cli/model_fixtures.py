@@ -6,7 +6,7 @@ import signal
 
 import pytest
 from local_hub import LocalHub
-from make_marian import make_marian
+from make_marian import VARIANTS, make_marian
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +16,7 @@ def marian(tmp_path_factory):
     @functools.cache
     def folder_of(variant):
         folder = tmp_path_factory.mktemp(variant)
-        make_marian(variant, folder)
+        make_marian(VARIANTS[variant], folder)
         return folder
 
     return folder_of

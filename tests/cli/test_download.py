@@ -250,3 +250,12 @@ def test_remove_frees_the_download_and_the_packed_weights(regard, hub, published
     regard("models", "remove", REPOSITORY, env=hub.env)
     assert REPOSITORY not in regard("models", "list", env=hub.env)
     assert not any(files_under(hub.cache).values())
+
+
+def test_list_names_each_model_once(regard, hub):
+    folder = hub.cache / "downloads" / "models--google-t5--t5-small"
+    folder.mkdir(parents=True)
+    (folder / "model.safetensors.part").write_text("begun")
+    rows = [row for row in regard("models", "list", env=hub.env).splitlines() if "t5-small" in row]
+    assert [row.split()[0] for row in rows] == ["t5-small", "flan-t5-small"]
+    assert "partly downloaded" in rows[0] and "not downloaded" in rows[1]
