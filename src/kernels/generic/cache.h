@@ -50,11 +50,20 @@ struct Cache {
     const CacheLayout layout{view.layout.heads, HeadSize != 0 ? HeadSize : view.layout.head_size};
     for (int j = 0; j < view.count; j += 4) {
       const std::int8_t* rows[4];
+      const std::int8_t* later[4];
       REGARD_UNROLL
       for (int k = 0; k < 4; ++k) {
         rows[k] = view.cache + view.rows[std::min(j + k, view.count - 1)] * layout.row_bytes();
+        later[k] = view.cache + view.rows[std::min(j + k + 8, view.count - 1)] * layout.row_bytes();
+        __builtin_prefetch(later[k] + layout.scales_offset());
       }
       for (int head = 0; head < layout.heads; ++head) {
+        // A batch's caches outgrow the processor's, so fetch later keys, and the values for later.
+        REGARD_UNROLL
+        for (int k = 0; k < 4; ++k) {
+          V::prefetch(later[k] + head * layout.head_bytes());
+          V::prefetch(rows[k] + (layout.heads + head) * layout.head_bytes());
+        }
         Floats sums[4]{};
         REGARD_UNROLL
         for (int i = 0; i < layout.head_size; i += kLanes) {

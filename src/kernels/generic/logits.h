@@ -73,7 +73,7 @@ struct Logits {
 
   static void dot_half_rows(const float* x, int size, const std::uint16_t* table, const int* rows,
                             int count, float* out) {
-    constexpr int kAhead = 3;  // the rows lie far apart, where the hardware cannot foresee them
+    constexpr int kAhead = 6;  // the rows lie far apart, where the hardware cannot foresee them
     for (int j = 0; j < count; ++j) {
       const std::uint16_t* row = table + static_cast<std::size_t>(rows[j]) * size;
       const std::uint16_t* later =

@@ -56,7 +56,7 @@ struct Dense {
         four_weights[v] = V::template load<Ints>(weights[v] + i * kPanel);
       }
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the matrix
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead.address += ahead.step), 0, 2);
+      V::prefetch(reinterpret_cast<const void*>(ahead.address += ahead.step));
       REGARD_UNROLL
       for (int r = 0; r < Rows; ++r) {
         const Ints four_inputs = Ints{} + V::template load<int>(inputs[r].values + i);

@@ -106,6 +106,9 @@ struct Sparse {
     Live live;
     for (int input = 0; input < w.inputs; input += kMaxInputs) {
       list_live(x.values, input, std::min(w.inputs, input + kMaxInputs), w, live);
+      for (int i = 0; i < live.count; ++i) {
+        for (int at = 0; at < size; at += kBlock) V::prefetch(live.weights[i] + first + at);
+      }
       int at = 0;
       for (; at + kWide * kBytes <= size; at += kWide * kBytes) {
         accumulate<kWide>(live, first + at, zipped + at);

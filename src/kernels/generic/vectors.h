@@ -36,6 +36,9 @@ struct Vectors : Isa {
     std::memcpy(to, &vector, sizeof vector);
   }
 
+  // Into the second-level cache, which can have more fetches under way than the first.
+  static REGARD_INLINE void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
   static REGARD_INLINE Floats all(float value) { return value - Floats{}; }
   static REGARD_INLINE Floats to_floats(Ints x) { return __builtin_convertvector(x, Floats); }
 
