@@ -85,7 +85,8 @@ def compare(work: str, args: argparse.Namespace, text: list[str]) -> str:
     # Evenly spaced through the file. Past its end the lines are numbered, so none is a repeat.
     lines = list(islice(cycle(text[:: max(1, len(text) // count)]), count))
     lines = [
-        line if i < len(text) else f"In part {i // len(text)}, {line}" for i, line in enumerate(lines)
+        line if i < len(text) else f"In part {i // len(text)}, {line}"
+        for i, line in enumerate(lines)
     ]
     shared = ["--to", args.to] + (["--beam", "4"] if work == "beam" else [])
     ours = [str(args.regard), "-m", args.model, "--quiet", *shared] + ["--raw"] * args.raw

@@ -10,7 +10,7 @@
 namespace regard {
 
 // Raise it whenever packing would give other bytes: older caches are then rebuilt.
-inline constexpr int kPackLayout = 2;
+inline constexpr int kPackLayout = 3;
 
 Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& reporter);
 

@@ -93,7 +93,10 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
 
   LinearNumbers down{width, rank, std::vector<float>(rank * width), std::vector<float>(rank)};
   const Eigen::MatrixXf unwhitened = factor.triangularView<Eigen::Lower>().transpose().solve(kept);
-  mutable_weights(down) = unwhitened.transpose();
+  // Each direction is weighted by its effect on the logits, so that int8 spends its precision there.
+  const Eigen::RowVectorXf effects = weights_of(up).colwise().norm().cwiseMax(1e-20F);
+  mutable_weights(up).array().rowwise() /= effects.array();
+  mutable_weights(down) = effects.asDiagonal() * unwhitened.transpose();
   Eigen::Map<Eigen::VectorXf>(down.bias.data(), rank) = -weights_of(down) * mean.transpose();
   blobs[kScreenDown] = pack_linear(down, Storage::panels);
   blobs[kScreenUp] = pack_linear(up, Storage::panels);

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Installs and runs the formatters' checks and the linters, on sources, scripts and tests.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+# Each release of clang-format lays code out a little differently, so the version is fixed.
+install_packages clang-format-14 clang-tidy-14 shellcheck libgtest-dev libgmock-dev
+build regard_base # configuring lays out the public headers, which the example includes
+install_python
+
+cd "$root"
+find src tests examples \( -name '*.h' -o -name '*.cpp' \) -print0 |
+  xargs -0 clang-format-14 --dry-run --Werror
+scripts/check_includes.py
+ruff check --quiet
+ruff format --check --quiet
+mypy scripts
+shellcheck --external-sources .ci/run scripts/*.sh
+scripts/tidy.sh

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs every test. Arguments go to CMake.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+install_packages libgtest-dev libgmock-dev
+install_listed test
+install_python
+build all -DREGARD_TESTS=ON "$@"
+
+cd "$root"
+ctest --test-dir build --output-on-failure --parallel "$(nproc)"
+pytest --quiet

@@ -1,0 +1,75 @@
+#include "base/threads.h"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <latch>
+
+#include "base/cores.h"
+#include "base/error.h"
+
+namespace regard {
+namespace {
+
+TEST(Threads, RunEveryPieceOnce) {
+  ThreadPool pool(4);
+  const ThreadPool::Scope scope(&pool);
+  for (int round = 0; round < 3000; ++round) {
+    std::vector<int> calls(round % 9);
+    parallel_for(calls.size(), [&](std::size_t i) { ++calls[i]; });
+    ASSERT_EQ(calls, std::vector<int>(calls.size(), 1));
+  }
+}
+
+TEST(Threads, AllTakePartAfterSleepingAndNestedCallsStayOnTheirThread) {
+  ThreadPool pool(3);
+  const ThreadPool::Scope scope(&pool);
+  std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  std::latch together(3);
+  parallel_for(3, [&](std::size_t) {
+    together.arrive_and_wait();
+    EXPECT_EQ(parallel_width(), 1);
+  });
+  EXPECT_EQ(parallel_width(), 3);
+}
+
+TEST(Threads, PassOnAnErrorAndStillWork) {
+  ThreadPool pool(3);
+  const ThreadPool::Scope scope(&pool);
+  EXPECT_THROW(parallel_for(50,
+                            [](std::size_t i) {
+                              if (i == 20) fail("no");
+                            }),
+               Error);
+  std::atomic<int> calls = 0;
+  parallel_for(50, [&](std::size_t) { ++calls; });
+  EXPECT_EQ(calls, 50);
+}
+
+TEST(Cores, FollowTheTightestQuotaOfEitherCgroupVersion) {
+  const fs::path root = fs::path(testing::TempDir()) / fmt::format("cgroups-{}", getpid());
+  make_folders(root / "a/b");
+  make_folders(root / "cpu,cpuacct/c");
+  write_file(root / "a/b/cpu.max", "max 100000\n");
+  EXPECT_EQ(cgroup_core_limit("0::/a/b\n", root), 0);
+  write_file(root / "a/cpu.max", "250000 100000\n");
+  EXPECT_EQ(cgroup_core_limit("0::/a/b\n", root), 3);
+  write_file(root / "cpu,cpuacct/c/cpu.cfs_period_us", "100000\n");
+  write_file(root / "cpu,cpuacct/c/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(cgroup_core_limit("5:cpuset:/a\n4:cpu,cpuacct:/c\n", root), 0);
+  write_file(root / "cpu,cpuacct/c/cpu.cfs_quota_us", "50000\n");
+  EXPECT_EQ(cgroup_core_limit("5:cpuset:/a\n4:cpu,cpuacct:/c\n", root), 1);
+  fs::remove_all(root);
+}
+
+TEST(Cores, FollowTheAffinity) {
+  std::thread([] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+    EXPECT_EQ(available_cores(), 1);
+  }).join();
+}
+
+}  // namespace
+}  // namespace regard

@@ -1,0 +1,72 @@
+// Packing keeps a shortcut only where it holds up.
+#include <gtest/gtest.h>
+
+#include "model/int8/screened_head.h"
+#include "prepare/screen.h"
+#include "support/random_model.h"
+
+namespace regard {
+namespace {
+
+constexpr int kWidth = 256;
+constexpr int kVocabulary = 8192;
+
+// Whether a screen is kept for hidden states that vary in only `directions` of their dimensions.
+bool screens(int directions) {
+  std::mt19937 random(11);
+  const Tensors tensors{
+      {"table", Tensor::of({kVocabulary, kWidth},
+                           fake::normal_numbers(random, kVocabulary * kWidth, 0.3F))}};
+  const OutputSpec spec{{{"table"}, {kVocabulary, kWidth}}, "", {}};
+  Blobs blobs;
+  Quantiser quantiser(tensors, blobs, [] {});
+  quantiser.output_head(spec);
+  const auto state = [&] {
+    std::vector<float> numbers = fake::normal_numbers(random, directions, 1);
+    numbers.resize(kWidth, 0.5F);
+    return numbers;
+  };
+  std::vector<std::vector<float>> states(1600);
+  std::ranges::generate(states, state);
+  const Tensor table = quantiser.embedding(spec.table);
+  const bool kept = try_low_rank_screen(read_output(tensors, spec), table, states, blobs);
+  EXPECT_EQ(blobs.contains(kScreenDown), kept);
+
+  // Either way, the head finds what fp32 finds.
+  Matrix hidden(50, kWidth);
+  for (int r = 0; r < hidden.rows(); ++r) std::ranges::copy(state(), hidden[r]);
+  const std::vector<Ask> asks(hidden.rows(), {3});
+  const auto found = ScreenedHead(blobs, table)(hidden, asks);
+  const auto expected = (*Fp32Weights(tensors).output_head(spec))(hidden, asks);
+  for (int r = 0; r < hidden.rows(); ++r) {
+    const float gap = expected[r][0].log_probability - expected[r][2].log_probability;
+    EXPECT_NEAR(found[r][0].log_probability - found[r][2].log_probability, gap, 0.01);
+    if (!kept) {
+      EXPECT_NEAR(found[r][0].log_probability, expected[r][0].log_probability, 0.02);
+    }
+  }
+  return kept;
+}
+
+TEST(Shortcuts, ScreenIsKeptWhenTheStatesHaveLowRank) { EXPECT_TRUE(screens(50)); }
+TEST(Shortcuts, ScreenIsDroppedWhenItMissesTokens) { EXPECT_FALSE(screens(kWidth)); }
+
+TEST(Shortcuts, SparseProductIsKeptOnlyForInputsThatAreMostlyZero) {
+  for (const int live : {5, 50}) {
+    Tensors tensors;
+    const LinearSpec spec{{"layer"}, 100, 30, false, true};
+    fake::RandomWeights(tensors).linear(spec);
+    Blobs blobs;
+    Quantiser quantiser(tensors, blobs, [] {});
+    Matrix x(1, 100);
+    for (int i = 0; i < 100; ++i) x[0][i] = i < live ? 1 : 0;
+    (*quantiser.linear(spec))(x);
+    quantiser.repack_busy_layers();
+    const Blob expected =
+        pack_linear(read_linear(tensors, spec), live == 5 ? Storage::rows : Storage::panels);
+    EXPECT_TRUE(blobs.at("layer").bytes == expected.bytes);
+  }
+}
+
+}  // namespace
+}  // namespace regard
