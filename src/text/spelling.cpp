@@ -57,10 +57,11 @@ bool opens_sentence(std::string_view text, std::size_t position) {
 
 }  // namespace
 
-TextEdits close_up_unknowns(std::string_view output) {
+TextEdits close_up_unknowns(std::string_view output, bool whole_words) {
   TextEdits edits;
   for (const Range sign : whole_occurrences(output, kUnknownSign)) {
-    if (output.substr(0, sign.begin).ends_with(' '))
+    const bool needs_its_space = whole_words && sign.begin > 1;
+    if (!needs_its_space && output.substr(0, sign.begin).ends_with(' '))
       edits.push_back({{sign.begin - 1, sign.begin}, ""});
     if (output.substr(sign.end).starts_with(' ')) edits.push_back({{sign.end, sign.end + 1}, ""});
   }

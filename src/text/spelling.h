@@ -9,7 +9,8 @@
 namespace regard {
 
 // Removes the spaces that the tokenizer writes around an unknown token.
-TextEdits close_up_unknowns(std::string_view output);
+// In a vocabulary of `whole_words` it is a word, and keeps the space before it.
+TextEdits close_up_unknowns(std::string_view output, bool whole_words);
 
 struct FilledLetters {
   TextEdits edits;

@@ -43,6 +43,12 @@ def test_tiny_model_gets_fresh_sentences_of_its_grammar_right(regard, root):
     assert (root / "models/tiny.json").stat().st_size < 2_000_000
 
 
+def test_tiny_model_copies_an_unknown_word_and_says_so(regard):
+    result = regard.run("-m", "tiny", "Bob sees a red zebra. She bought a yak.")
+    assert result.stdout == "Bob voit un zebra rouge. Elle a acheté un yak.\n"
+    assert all(f'"{word}"' in result.stderr for word in ["Bob", "zebra", "yak"])
+
+
 def test_tiny_model_shows_the_reordering(regard):
     dump = json.loads(regard("attention", "-m", "tiny", "--raw", "She bought a red car."))
     sentence = dump["sentences"][0]
