@@ -16,7 +16,7 @@ struct Line {
 
 class LineReader {
  public:
-  static constexpr std::size_t kLongestLine = 4 << 20;  // bytes
+  static constexpr std::size_t kLongestLine = 1 << 20;  // bytes
 
   explicit LineReader(const Input& input, const std::string& encoding = {});
 

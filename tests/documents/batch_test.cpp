@@ -187,7 +187,7 @@ TEST_F(BatchTest, RefusesWhatIsPastALimit) {
   fs::resize_file(folder_ / "in/huge.html", std::uint64_t{1} << 36);
   put("in/fine.txt", "Fine.");
   EXPECT_FALSE(run().complete);
-  EXPECT_THAT(errors_, Contains(HasSubstr("long.txt: line 2: longer than the limit of 4 MiB")));
+  EXPECT_THAT(errors_, Contains(HasSubstr("long.txt: line 2: longer than the limit of 1 MiB")));
   EXPECT_THAT(errors_, Contains(HasSubstr("huge.html: larger than the limit")));
   EXPECT_EQ(get("out/fine.txt"), "FINE.");
 }
