@@ -89,7 +89,7 @@ def compare(work: str, args: argparse.Namespace, text: list[str]) -> str:
         for i, line in enumerate(lines)
     ]
     shared = ["--to", args.to] + (["--beam", "4"] if work == "beam" else [])
-    ours = [str(args.regard), "-m", args.model, "--quiet", *shared] + ["--raw"] * args.raw
+    ours = [str(args.regard.resolve()), "-m", args.model, "--quiet", *shared] + ["--raw"] * args.raw
     peer = [sys.executable, str(SCRIPTS / "benchmark_peer.py"), *shared]
     if work == "fp32":
         ours += ["--precision", "fp32"]

@@ -15,7 +15,7 @@ namespace {
 constexpr float kDeviations = 3;
 constexpr int kHeldOutEvery = 8;
 // Real text is harder on the screen than the calibration's, so the trial has a shorter shortlist.
-constexpr int kTrialShortlist = ScreenedHead::kShortlist / 3;
+constexpr int kTrialShortlist = ScreenedHead::kShortlist / 2;
 constexpr double kMostMisses = 0.005;
 // Sums are split the same way for any number of threads, so that they round the same way.
 constexpr int kPieces = 8;
@@ -93,7 +93,8 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
 
   LinearNumbers down{width, rank, std::vector<float>(rank * width), std::vector<float>(rank)};
   const Eigen::MatrixXf unwhitened = factor.triangularView<Eigen::Lower>().transpose().solve(kept);
-  // Each direction is weighted by its effect on the logits, so that int8 spends its precision there.
+  // Each direction is weighted by its effect on the logits, so that int8 spends its precision
+  // there.
   const Eigen::RowVectorXf effects = weights_of(up).colwise().norm().cwiseMax(1e-20F);
   mutable_weights(up).array().rowwise() /= effects.array();
   mutable_weights(down) = effects.asDiagonal() * unwhitened.transpose();

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "base/threads.h"
 
 namespace regard {
 namespace {
@@ -25,6 +26,7 @@ struct Tokenizer::State {
   void read_vocabulary(std::string_view text) {
     using Json = nlohmann::json;
     std::string key;
+    ids.reserve(text.size() / 16);
     const auto collect = [&](int depth, Json::parse_event_t event, Json& value) {
       if (depth == 0) return true;
       if (event == Json::parse_event_t::key) {
@@ -34,7 +36,7 @@ struct Tokenizer::State {
       } else {
         fail("the model's vocab.json gives no valid id for '{}'", key);
       }
-      return event == Json::parse_event_t::key;
+      return false;  // nothing is kept as a JSON value
     };
     if (!Json::parse(text, collect, false).is_object() || !ids.contains("<unk>")) {
       fail("the model's vocab.json is not a JSON object of pieces that includes <unk>");
@@ -137,8 +139,13 @@ Tokenizers Tokenizers::from_files(const std::map<std::string, std::string>& file
   }
   const char* target_vocabulary =
       files.contains("target_vocab.json") ? "target_vocab.json" : "vocab.json";
-  return {std::make_shared<const Tokenizer>(file("source.spm"), file("vocab.json")),
-          std::make_shared<const Tokenizer>(file("target.spm"), file(target_vocabulary))};
+  Tokenizers pair;
+  parallel_for(2, [&](std::size_t side) {
+    (side == 0 ? pair.source : pair.target) =
+        std::make_shared<const Tokenizer>(file(side == 0 ? "source.spm" : "target.spm"),
+                                          file(side == 0 ? "vocab.json" : target_vocabulary));
+  });
+  return pair;
 }
 
 }  // namespace regard

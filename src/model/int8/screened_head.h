@@ -16,7 +16,7 @@ inline constexpr const char* kOutputBias = "head/bias";
 class ScreenedHead : public OutputHead {
  public:
   // How many tokens a screen of low rank passes on, at least.
-  static constexpr int kShortlist = 320;
+  static constexpr int kShortlist = 224;
 
   ScreenedHead(const Blobs& blobs, Tensor table, int shortlist = kShortlist);
 
