@@ -22,3 +22,6 @@ target_link_libraries(split_sentences PRIVATE regard_text)
 
 add_executable(forced_scores tools/forced_scores.cpp)
 target_link_libraries(forced_scores PRIVATE regard_translate)
+
+add_executable(peak tools/peak.cpp)
+target_link_libraries(peak PRIVATE regard_base)
