@@ -90,10 +90,11 @@ def test_every_weight_is_the_dumps(page, sentences, key, kind):
     for row, column in [(0, 0), (4, 2), (len(weights) - 1, weights[-1].argmax()), (1, 3)]:
         x, y = column + 0.5 - weights.shape[1] / 2, row + 0.5 - weights.shape[0] / 2
         page.point_at(cells, x * size, y * size)
+        value = page.text("#tip").split()[-1]
         if kind == "decoder" and column > row:
-            assert page.text("#tip") == "masked"
+            assert value == "masked"
         else:
-            assert float(page.text("#tip")) == pytest.approx(weights[row, column], abs=5.1e-5)
+            assert float(value) == pytest.approx(weights[row, column], abs=5.1e-5)
 
 
 def test_the_keyboard_reaches_cells_and_themes(page, sentences):

@@ -34,7 +34,7 @@ class HeadPanel {
   hover({ clientX, clientY }) {
     const { left, top } = this.cells.getBoundingClientRect();
     this.point(this.cellAt(Math.floor((clientY - top) / this.cell), Math.floor((clientX - left) / this.cell)));
-    const tip = Object.assign(byId("tip"), { hidden: false, textContent: this.matrix.valueText(this.focus) });
+    const tip = Object.assign(byId("tip"), { hidden: false, textContent: this.matrix.describe(this.focus) });
     Object.assign(tip.style, { left: `${clientX}px`, top: `${clientY}px` });
   }
 

@@ -51,14 +51,10 @@ class Matrix {
     return cells.reduce((best, cell) => (weight(cell) > weight(best) ? cell : best));
   }
 
-  valueText({ row, column }) {
-    return this.masked(row, column) ? "masked" : this.at(row, column).toFixed(4);
-  }
-
   describe(focus) {
-    const cell = this.strongest(focus);
-    const pair = `${this.rows[cell.row]} → ${this.columns[cell.column]}`;
-    return `${pair.replaceAll("▁", "_")}: ${this.valueText(cell)}`;
+    const { row, column } = this.strongest(focus);
+    const pair = `${this.rows[row]} → ${this.columns[column]}`.replaceAll("▁", "_");
+    return `${pair}: ${this.masked(row, column) ? "masked" : this.at(row, column).toFixed(4)}`;
   }
 }
 
