@@ -131,7 +131,7 @@ def test_a_terminal_gets_a_picture_in_colour_unless_told_not_to(regard):
 def test_the_figure_is_xml_whose_text_is_the_users(regard, tmp_path):
     regard("attention", 'Red & <b> "cars" \x01 stop.', "-o", "words.svg")
     figure = ElementTree.parse(tmp_path / "words.svg")
-    assert {"Red", "&", "<", "cars", "␁"} <= {text.text for text in figure.iter(SVG + "text")}
+    assert {"Red", "&", "<b>", "cars", "␁"} <= {text.text for text in figure.iter(SVG + "text")}
     assert {node.tag.removeprefix(SVG) for node in figure.iter()} == set(
         "svg desc g rect text".split()
     )
