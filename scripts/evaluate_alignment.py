@@ -62,7 +62,7 @@ def spans_of(line: str) -> Counter[tuple[str, int, int]]:
     """Each element's name and place in the text without tags, less white space at its edges."""
     text = TAG.sub("", line)
     spans: Counter[tuple[str, int, int]] = Counter()
-    starts = []
+    starts: list[int] = []
     removed = 0
     for tag in TAG.finditer(line):
         position = tag.start() - removed

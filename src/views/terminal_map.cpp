@@ -31,10 +31,11 @@ std::string repeated(std::string_view glyph, int count) {
 }
 
 std::string shaded_cell(float weight, int width, TerminalStyle style) {
-  for (auto shade = kShades.rbegin(); shade != kShades.rend(); ++shade) {
-    if (weight >= shade->from) return style.paint(shade->colour, repeated(shade->glyph, width));
-  }
-  return style.dim(kSmallGlyph) + std::string(width - 1, ' ');
+  const auto reached =
+      std::ranges::upper_bound(kShades, weight, {}, &Shade::from) - kShades.begin();
+  if (reached == 0) return style.dim(kSmallGlyph) + std::string(width - 1, ' ');
+  const Shade& shade = kShades[reached - 1];
+  return style.paint(shade.colour, repeated(shade.glyph, width));
 }
 
 std::string shade_legend(bool causal, TerminalStyle style) {

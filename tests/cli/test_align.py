@@ -25,7 +25,7 @@ def test_heads_are_chosen_for_another_language_too(regard):
 
 
 def test_a_parallel_text_gets_a_line_for_each_line_counted_in_its_own_words(regard, tmp_path):
-    (tmp_path / "fr").write_bytes("oui , la maison ( bleue ) .\r\n\r\n\r\n12  +  7\r\n".encode())
+    (tmp_path / "fr").write_bytes(b"oui , la maison ( bleue ) .\r\n\r\n\r\n12  +  7\r\n")
     sources = "yes , the ( blue ) house .\n\nalone\n12 + 7\n"
     lines = regard("align", "--target-file", "fr", input=sources).split("\n")
     assert {"0-0", "1-1", "4-5", "6-3", "7-7"} <= set(lines[0].split())

@@ -133,7 +133,7 @@ def test_the_figure_is_xml_whose_text_is_the_users(regard, tmp_path):
     figure = ElementTree.parse(tmp_path / "words.svg")
     assert {"Red", "&", "<b>", "cars", "␁"} <= {text.text for text in figure.iter(SVG + "text")}
     assert {node.tag.removeprefix(SVG) for node in figure.iter()} == set(
-        "svg desc g rect text".split()
+        ["svg", "desc", "g", "rect", "text"]
     )
 
 
