@@ -35,7 +35,7 @@ std::string view_name(const AttentionFlags& flags, const Output& output) {
 
 std::unique_ptr<View> open_view(std::string_view name, Engine& engine, const HeadChoice& choice,
                                 Output& output) {
-  choose_head(engine, choice);  // a head out of range is an error even where all are written
+  checked_head(engine, choice);  // a head out of range is an error even where all are written
   Writer write = [&output](std::string_view bytes) { output.write(bytes); };
   if (name == "json") return json_dump_view(engine, std::move(write));
   if (name == "svg") return svg_view(engine, choice, std::move(write));

@@ -33,6 +33,8 @@ struct Head {
 
 // Fills in what was left open: the best alignment head that fits the choice, else the first.
 Head choose_head(const Engine& engine, const HeadChoice& choice);
+// The same with 0 for what is not chosen, which spares fp32 the search for alignment heads.
+Head checked_head(const Engine& engine, const HeadChoice& choice);
 
 // A UsageError that gives the range, unless 0 <= number < count. `owner` has the `thing`s.
 void check_range(std::string_view thing, int number, int count, std::string_view owner);
