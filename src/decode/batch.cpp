@@ -10,13 +10,13 @@ namespace regard {
 namespace {
 
 // A step reads all of the decoder's weights, whatever its size; this many rows hide that cost.
-const int kBatchRows = getenv("BROWS") ? atoi(getenv("BROWS")) : 64;
+constexpr int kBatchRows = 42;
 // Bounds a batch's key-value cache when its sentences are long.
-const int kBatchTokens = getenv("BTOK") ? atoi(getenv("BTOK")) : 6000;
+constexpr int kBatchTokens = 4000;
 // The encoder takes about this many tokens at once: its activations then stay in the cache.
-const int kEncoderTokens = getenv("ETOK") ? atoi(getenv("ETOK")) : 128;
+constexpr int kEncoderTokens = 144;
 // With fewer rows than this for each thread, it is better to split each matrix than the batch.
-const int kLeastRowsPerThread = getenv("LROWS") ? atoi(getenv("LROWS")) : 12;
+constexpr int kLeastRowsPerThread = 16;
 
 int expected_rows(const SearchRequest& request) {
   const int length = static_cast<int>(request.source.size());

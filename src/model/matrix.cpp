@@ -28,12 +28,6 @@ Matrix::~Matrix() {
   if (data_ != nullptr) spare_buffers[size_class()].emplace_back(data_);
 }
 
-Matrix Matrix::slice(int first_row, int count) const {
-  Matrix part(count, columns_);
-  std::copy_n((*this)[first_row], count * stride(), part.data_);
-  return part;
-}
-
 Matrix& Matrix::operator+=(const Matrix& other) {
   for (int r = 0; r < rows_; ++r) kernels().add((*this)[r], other[r], columns_);
   return *this;

@@ -29,7 +29,6 @@ class Matrix {
   float* operator[](std::size_t row) { return data_ + row * stride(); }
   const float* operator[](std::size_t row) const { return data_ + row * stride(); }
 
-  Matrix slice(int first_row, int count) const;  // a copy
   Matrix& operator+=(const Matrix& other);
   Matrix& operator*=(float factor);
 

@@ -86,8 +86,6 @@ std::unique_ptr<OutputHead> Quantiser::output_head(const OutputSpec& spec) {
 
 void Quantiser::repack_busy_layers() {
   for (const Liveness& layer : after_relu_) {
-    if (getenv("DBG"))
-      fprintf(stderr, "%s %.3f\n", layer.spec.names[0].c_str(), 1.0 * layer.live / layer.all);
     if (layer.live > kMostLiveShare * layer.all) {
       blobs_[layer.spec.names.front()] =
           pack_linear(read_linear(tensors_, layer.spec), Storage::panels);

@@ -69,8 +69,8 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
 
   LinearNumbers up{rank, output.outputs, std::vector<float>(rank * output.bias.size()),
                    output.bias};
-  Eigen::Map<Eigen::VectorXf> bound(up.bias.data(), up.outputs);
-  bound += weights_of(output) * mean.transpose();
+  Eigen::Map<Eigen::VectorXf> bias(up.bias.data(), up.outputs);
+  bias += weights_of(output) * mean.transpose();
   auto whitened = mutable_weights(output);
   for_row_pieces(up.outputs, [&](int, Eigen::Index first, Eigen::Index rows) {
     const RowMajor product =
@@ -84,7 +84,7 @@ void fit_screen(LinearNumbers output, RowMajor states, Blobs& blobs) {
   });
   const Eigen::VectorXf variance =
       whitened.rowwise().squaredNorm() - weights_of(up).rowwise().squaredNorm();
-  bound += kDeviations * variance.cwiseMax(0).cwiseSqrt();
+  bias += kDeviations * variance.cwiseMax(0).cwiseSqrt();
   // When a token wins, the state points along its whole row, the part that was dropped included.
   for (int token = 0; token < up.outputs; ++token) {
     auto row = mutable_weights(up).row(token);
@@ -112,7 +112,6 @@ bool screen_holds_up(const ScreenedHead& low_rank, const ScreenedHead& dense,
   for (int r = 0; r < states.rows(); ++r) {
     misses += found[r].empty() || found[r].front().token != expected[r].at(0).token;
   }
-  if (getenv("DBG")) fprintf(stderr, "states %d misses %d\n", states.rows(), misses);
   return misses <= kMostMisses * states.rows();
 }
 

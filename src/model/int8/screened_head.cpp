@@ -12,8 +12,6 @@ namespace {
 
 // A dense screen is almost exact, and passes on only this many more tokens than were asked for.
 constexpr int kDenseShortlist = 4;
-// So many rows of scores are still in the processor's cache when they are read back.
-const int kRowsAtOnce = getenv("HROWS") ? atoi(getenv("HROWS")) : 24;
 
 std::optional<Int8Linear> screen_down(const Blobs& blobs, int width) {
   if (!blobs.contains(kScreenDown)) return std::nullopt;
@@ -35,15 +33,9 @@ ScreenedHead::ScreenedHead(const Blobs& blobs, Tensor table, int shortlist)
 std::vector<std::vector<Candidate>> ScreenedHead::operator()(const Matrix& hidden,
                                                              std::span<const Ask> asks) const {
   std::vector<std::vector<Candidate>> candidates(hidden.rows());
-  const int turns = (hidden.rows() + kRowsAtOnce - 1) / kRowsAtOnce;
-  for (int turn = 0; turn < turns; ++turn) {
-    const int first = turn * hidden.rows() / turns;
-    const Matrix part = hidden.slice(first, (turn + 1) * hidden.rows() / turns - first);
-    Matrix screened = down_ ? up_((*down_)(part)) : up_(part);
-    parallel_for(part.rows(), [&](std::size_t r) {
-      candidates[first + r] = rescore(part[r], screened[r], asks[first + r]);
-    });
-  }
+  Matrix screened = down_ ? up_((*down_)(hidden)) : up_(hidden);
+  parallel_for(candidates.size(),
+               [&](std::size_t r) { candidates[r] = rescore(hidden[r], screened[r], asks[r]); });
   return candidates;
 }
 
