@@ -22,7 +22,9 @@ from document_structure import READERS, msgfmt_faults, structure
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n", re.S | re.M)
-LANGUAGE_FIELD = re.compile(rb"""(lang=["']?|^lang(?:uage)?: *)[\w-]+""", re.I | re.M)
+UPDATED_FIELD = re.compile(
+    rb"""((?:lang|charset|encoding)=["']?|^lang(?:uage)?: *)[\w-]+""", re.I | re.M
+)
 
 
 def documents(folder: Path, examples: bool) -> Iterator[tuple[str, str, bytes]]:
@@ -58,7 +60,7 @@ def is_right(check: str, format_name: str, source: bytes, output: bytes) -> bool
     if format_name == "po":
         return is_unchanged_catalogue(source, output)
     if format_name in ("html", "vtt"):
-        return LANGUAGE_FIELD.sub(rb"\1", source) == LANGUAGE_FIELD.sub(rb"\1", output)
+        return UPDATED_FIELD.sub(rb"\1", source) == UPDATED_FIELD.sub(rb"\1", output)
     return source == output
 
 

@@ -1,5 +1,7 @@
 #include "formats/html.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -105,6 +107,7 @@ void HtmlReader::read_text(Range bytes) {
 std::size_t HtmlReader::read_markup(std::string_view text, std::size_t position) {
   if (!starts_tag(text, position)) {
     const Range declaration{position, skip_declaration(text, position)};
+    if (declaration.of(text).starts_with("<?xml ")) declare_utf8(declaration);
     if (is_translating()) pieces_.add(Role::mark, declaration);
     return declaration.end;
   }
@@ -156,7 +159,7 @@ void HtmlReader::read_start_tag(const Tag& tag) {
   const bool outside = is_translating();
   const bool inside = should_translate(tag);
   if (inside) translate_attributes(tag);
-  update_declarations(tag);
+  update_declarations(tag, inside);
 
   const bool is_empty = tag.closes_itself || is_listed(tag.name, kVoidElements);
   if (!is_empty && (block || !outside || !inside)) {
@@ -258,19 +261,26 @@ void HtmlReader::translate_attribute(const Attribute& attribute) {
 }
 
 // The page now is in another language, and in UTF-8.
-void HtmlReader::update_declarations(const Tag& tag) {
-  const bool is_root = tag.name == "html";
+void HtmlReader::update_declarations(const Tag& tag, bool is_translated) {
+  if (tag.name == "meta" &&
+      (tag.find("charset") || value_of(tag, "http-equiv") == "content-type")) {
+    declare_utf8(tag.bytes);
+  }
   for (const Attribute& attribute : tag.attributes) {
-    const std::string value = ascii_lower(attribute.value.of(text_));
-    if (value.empty() || value.find('{') != kNowhere) continue;
-    if (is_listed(attribute.name, "lang xml:lang") && (is_root || should_translate(tag))) {
+    const std::string_view value = attribute.value.of(text_);
+    if (is_listed(attribute.name, "lang xml:lang") && is_translated &&
+        is_ascii_letter(byte_at(value, 0))) {
       document_.replace(attribute.value, languages_.to);
-    } else if (tag.name == "meta" && value.find("utf-8") == kNowhere) {
-      if (attribute.name == "charset") document_.replace(attribute.value, "utf-8");
-      if (attribute.name == "content" && value.starts_with("text/html;")) {
-        document_.replace(attribute.value, "text/html;charset=utf-8");
-      }
     }
+  }
+}
+
+void HtmlReader::declare_utf8(Range markup) {
+  static const RE2 declared(R"((?i)\b(?:charset|encoding)\s*=\s*["']?([\w.:-]+))");
+  re2::StringPiece name;
+  if (RE2::PartialMatch(markup.of(text_), declared, &name) &&
+      ascii_lower({name.data(), name.size()}) != "utf-8") {
+    document_.replace(Range{0, name.size()}.shifted(name.data() - text_.data()), "utf-8");
   }
 }
 

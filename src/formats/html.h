@@ -46,7 +46,8 @@ class HtmlReader {
   bool should_translate(const Tag& tag) const;
   void translate_attributes(const Tag& tag);
   void translate_attribute(const Attribute& attribute);
-  void update_declarations(const Tag& tag);
+  void update_declarations(const Tag& tag, bool is_translated);
+  void declare_utf8(Range markup);
   std::string value_of(const Tag& tag, std::string_view attribute) const;
   void end_passage();
 

@@ -189,7 +189,7 @@ class MarkdownReader {
 enum class Care {
   usual,
   escaped,   // every character that could be syntax is escaped
-  html_tags  // also: on one line, with emphasis as tags, which need no flanking spaces
+  html_tags  // also: on one line, with emphasis as tags, and spaces around atoms
 };
 
 std::string escape_fully(std::string_view word) {
@@ -270,9 +270,7 @@ class MarkdownSplice : public Splice {
     };
     expect_same(passage.bytes.begin - 1, output().size() - 1);
     for (const OutputPart& part : parts) {
-      // Two code spans that touched would read as one.
-      const char first = part.role == Role::atom ? source_.bytes()[part.bytes->begin] : ' ';
-      if (care_[index] != Care::usual && is_one_of(first, "`$") && output().ends_with(first))
+      if (care_[index] == Care::html_tags && &part != parts.data() && clash((&part)[-1], part))
         write(" ");
       const std::size_t begin = output().size();
       write_with_care(part, passage, care_[index]);
@@ -284,6 +282,16 @@ class MarkdownSplice : public Splice {
       }
     }
     expect_same(passage.bytes.end, output().size());
+  }
+
+  // An atom's own delimiters cannot be rewritten, and fail if they touch a word or each other.
+  bool clash(const OutputPart& left, const OutputPart& right) const {
+    const auto is_delimiter = [&](std::size_t offset) {
+      return is_one_of(source_.bytes()[offset], "`$*_~");
+    };
+    return is_content(left.role) && is_content(right.role) &&
+           ((left.role == Role::atom && is_delimiter(left.bytes->end - 1)) ||
+            (right.role == Role::atom && is_delimiter(right.bytes->begin)));
   }
 
   void write_with_care(OutputPart part, const FilePassage& passage, Care care) {

@@ -183,6 +183,12 @@ TEST(Html, SplitsMenusAndAddressesButNotWrappedSentences) {
 }
 
 TEST(Html, UpdatesLanguageAndCharset) {
+  EXPECT_EQ(translated(html,
+                       "<?xml version='1.0' encoding='latin1'?><meta http-equiv=Content-Type "
+                       "content='text/html; charset=latin1'>",
+                       {}),
+            "<?xml version='1.0' encoding='utf-8'?><meta http-equiv=Content-Type "
+            "content='text/html; charset=utf-8'>");
   EXPECT_EQ(
       translated(html, "<html lang=en-GB><meta charset=windows-1252><img alt=Door>", {"La porte"}),
       "<html lang=fr><meta charset=utf-8><img alt=\"La porte\">");
@@ -226,6 +232,10 @@ TEST(Markdown, TextNeverBecomesSyntax) {
 
 TEST(Markdown, EmphasisThatCannotFlankBecomesTags) {
   EXPECT_EQ(translated(markdown, "a _red_ car\n", {"in‹croy›able"}), "in<em>croy</em>able\n");
+}
+
+TEST(Markdown, CodeSpansThatTouchStayApart) {
+  EXPECT_EQ(translated(markdown, "`a` or `b`\n", {"ou ⟦a⟧⟦b⟧"}), "ou `a` `b`\n");
 }
 
 TEST(Markdown, KeepsOneSentenceALine) {

@@ -42,7 +42,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   const std::string lower = regard::ascii_lower(text);
   const auto has = [&](const char* word) { return lower.find(word) != regard::kNowhere; };
-  const bool has_fields = has("lang") || has("<meta") || has("locale");
+  const bool has_fields = has("lang") || has("charset") || has("encoding") || has("locale");
   for (const Format format :
        {Format::text, Format::markdown, Format::html, Format::srt, Format::vtt, Format::json}) {
     check_format(format, text, has_fields);
