@@ -41,7 +41,7 @@ class RunWriter {
         text_slot_ = slots_[part.span + 1];
         text_ += splice_.spell(part, kWordText);
       } else if (!part.bytes->empty()) {
-        flush_text();
+        flush_text(place_at(part.bytes->begin).text);
         move_to(place_at(part.bytes->begin));
         splice_.copy(*part.bytes);
         place_ = place_at(part.bytes->end);
@@ -90,10 +90,12 @@ class RunWriter {
     place_ = next;
   }
 
-  void flush_text() {
+  // `next` is the text element in which the following bytes begin, if they begin in one.
+  void flush_text(const ParagraphRuns::Text* next = nullptr) {
     if (text_.empty()) return;
     const Place slot = place_at(text_slot_);
-    if (slot.text->keeps_space || (!is_white(text_.front()) && !is_white(text_.back()))) {
+    const bool ends_in_space = is_white(text_.back()) && next != slot.text;
+    if (slot.text->keeps_space || (!is_white(text_.front()) && !ends_in_space)) {
       move_to(slot);
       splice_.write(text_);
     } else {

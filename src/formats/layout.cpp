@@ -38,7 +38,7 @@ class PassageLayout {
         atom_order_(order_atoms(passage, translation)),
         children_(passage.spans.size() + 1) {
     std::ranges::sort(target_.atoms);
-    breaks_ = place_breaks(source.text, passage.breaks, target_, passage.syntax->line_width);
+    breaks_ = place_breaks(passage, source.text, target_);
     for (int i = 0; i < std::ssize(passage.spans); ++i) {
       children_[passage.spans[i].parent + 1].push_back(i);
     }

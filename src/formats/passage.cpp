@@ -42,10 +42,27 @@ void fold_gaps(std::vector<Piece>& run, bool folds_space) {
   }
 }
 
+// The characters before `position` on its line, apart from tags, up to `limit`.
+std::size_t margin_before(std::string_view file, std::size_t position, std::size_t limit) {
+  constexpr std::size_t kLongestTags = 200;
+  std::string_view line =
+      file.substr(0, position).substr(position - std::min(position, kLongestTags));
+  line.remove_prefix(line.find_last_of("\r\n") + 1);
+  std::size_t margin = 0;
+  for (std::size_t at = 0; at < line.size() && margin < limit;) {
+    const std::size_t tag = skip_until(line, at, "<{");
+    margin += count_characters(Range{at, tag}.of(line));
+    at = skip_until(line, tag, ">}") + 1;
+  }
+  return std::min(margin, limit);
+}
+
 class PassageMaker {
  public:
   PassageMaker(std::string_view file, const Syntax& syntax, Range bytes)
-      : file_(file), passage_{&syntax, bytes} {}
+      : file_(file), passage_{&syntax, bytes} {
+    passage_.margin = margin_before(file, bytes.begin, syntax.line_width);
+  }
 
   void add(const Piece& piece) {
     const std::size_t offset = segment_.text.size();

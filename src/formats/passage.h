@@ -48,6 +48,7 @@ struct FilePassage {
   std::vector<Span> spans{};  // parallel to the segment's, as are the atoms
   std::vector<Atom> atoms{};
   std::vector<Break> breaks{};
+  std::size_t margin = 0;  // the characters shown before it on its line, if the width matters
   // A word that comes through keeps the spelling it had (AT&T, caf&eacute;), occurrence by
   // occurrence. A space is filed under the word before it and itself. Empty if all is regular.
   std::map<std::string, std::vector<Range>, std::less<>> spellings{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "formats/characters.h"
@@ -136,11 +137,12 @@ std::vector<PlacedBreak> follow_source_lines(const Stretch& stretch) {
 }
 
 template <class Breaks, class Position>
-std::size_t longest_line(std::string_view text, Range range, const Breaks& breaks, Position of) {
+std::size_t longest_line(std::string_view text, Range range, std::size_t margin,
+                         const Breaks& breaks, Position of) {
   std::size_t longest = 0;
   const auto measure = [&](std::size_t end) {
     const Range line = without_white_edges(text, {std::exchange(range.begin, end), end});
-    longest = std::max(longest, count_characters(line.of(text)));
+    longest = std::max(longest, std::exchange(margin, 0) + count_characters(line.of(text)));
   };
   for (const auto& line_end : breaks) measure(of(line_end));
   measure(range.end);
@@ -148,26 +150,27 @@ std::size_t longest_line(std::string_view text, Range range, const Breaks& break
 }
 
 std::vector<PlacedBreak> fill_lines(std::string_view source, std::string_view target,
-                                    const Stretch& stretch, std::size_t width) {
+                                    const Stretch& stretch, std::size_t margin, std::size_t width) {
   std::vector<PlacedBreak> placed = follow_source_lines(stretch);
   if (width == 0) return placed;
-  width = std::max(width, longest_line(source, stretch.source, stretch.breaks,
+  width = std::max(width, longest_line(source, stretch.source, margin, stretch.breaks,
                                        [](const Break& line_end) { return line_end.offset; }));
   const auto fits = [&] {
-    return longest_line(target, stretch.target, placed,
+    return longest_line(target, stretch.target, margin, placed,
                         [](const PlacedBreak& line_end) { return line_end.space.begin; }) <= width;
   };
   // Even lines, as few as will do: by sense if that fits, and else by length alone.
   std::vector<Gap> plain_gaps(stretch.gaps.begin(), stretch.gaps.end());
   for (Gap& gap : plain_gaps) gap.weight = gap.weight < kUnbreakable ? 1 : gap.weight;
-  const std::size_t fewest =
-      std::max(stretch.breaks.size(), count_characters(stretch.target.of(target)) / (width + 1));
+  const std::size_t fewest = std::max(
+      stretch.breaks.size(), (margin + count_characters(stretch.target.of(target))) / (width + 1));
   for (const std::size_t count : {fewest, fewest + 1}) {
     for (const Gaps gaps : {stretch.gaps, Gaps(plain_gaps)}) {
       if (fits()) return placed;
       placed = end_lines(
           {stretch.source, stretch.breaks, stretch.target, gaps}, count, [&](std::size_t i) {
-            return stretch.target.begin + (i + 1.0) * stretch.target.size() / (count + 1);
+            return stretch.target.begin +
+                   (i + 1.0) * (margin + stretch.target.size()) / (count + 1) - margin;
           });
     }
   }
@@ -176,8 +179,10 @@ std::vector<PlacedBreak> fill_lines(std::string_view source, std::string_view ta
 
 }  // namespace
 
-std::vector<PlacedBreak> place_breaks(std::string_view source, std::span<const Break> breaks,
-                                      const Segment& translation, std::size_t line_width) {
+std::vector<PlacedBreak> place_breaks(const FilePassage& passage, std::string_view source,
+                                      const Segment& translation) {
+  const std::span<const Break> breaks = passage.breaks;
+  const std::size_t line_width = passage.syntax->line_width;
   if (breaks.empty() && line_width == 0) return {};
   const std::string_view target = translation.text;
   const PositionMap map(source, target);
@@ -201,7 +206,9 @@ std::vector<PlacedBreak> place_breaks(std::string_view source, std::span<const B
                  {rest.target.begin, space.begin},
                  stretch.gaps.first(stretch.gaps.size() - rest.gaps.size() - !space.empty())};
     }
-    std::ranges::copy(fill_lines(source, target, stretch, line_width), std::back_inserter(placed));
+    const std::size_t margin = stretch.source.begin == 0 ? passage.margin : 0;
+    std::ranges::copy(fill_lines(source, target, stretch, margin, line_width),
+                      std::back_inserter(placed));
     if (is_last) return placed;
     if (!space.empty() || cut->role != Role::space) placed.push_back({space, &*cut});
     rest.source.begin = cut->offset + 1;

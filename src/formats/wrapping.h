@@ -1,7 +1,6 @@
 // Where a translation's lines end, given where the source's did.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "formats/passage.h"
@@ -15,7 +14,7 @@ struct PlacedBreak {
 
 // In order. `translation.atoms` must be sorted. Cue breaks, and line ends between sentences, are
 // placed first, by the punctuation and by proportion; the other lines are filled between them.
-std::vector<PlacedBreak> place_breaks(std::string_view source, std::span<const Break> breaks,
-                                      const Segment& translation, std::size_t line_width);
+std::vector<PlacedBreak> place_breaks(const FilePassage& passage, std::string_view source,
+                                      const Segment& translation);
 
 }  // namespace regard

@@ -67,7 +67,7 @@ def test_hostile_translations_leave_the_structure(name, sources):
 
 def test_markup_follows_its_words(french):
     assert re.search(r"<b>[^<]*gâteau[^<]*<i>[^<]*chocolat</i>", french["html"].decode())
-    assert re.search(r"\*\*tomates \*rouges\*\*\*", french["markdown"].decode())
+    assert re.search(r"\*\*(des )?tomates \*rouges\*\*\*", french["markdown"].decode())
     assert "voiture <1>rouge</1>" in json.loads(french["json"])["numbered"]
 
 

@@ -421,20 +421,20 @@ TEST(Docx, KeepsTheSpaceAtTheEdgeOfARun) {
 }
 
 const std::string kWordBody =
-    paragraph(
-        "<w:pPr/>" + run("The do") + "<w:proofErr/>" + run("or is ", "<w:lang w:val='en'/>") +
-        "<w:hyperlink>" + run("open", "<w:u/>") +
-        "</w:hyperlink><w:r><w:footnoteReference/><w:t>,</w:t><w:tab/>\n<w:t>See</w:t></w:r>" +
-        "<w:del><w:r><w:delText>no</w:delText></w:r></w:del>" + run(" page ") +
-        field("PAGEREF a", run("two")) + run(" or ") +
-        field("HYPERLINK b", run("this &amp; that"))) +
+    paragraph("<w:pPr/>" + run("The do") + "<w:proofErr/>" + run("or is ", "<w:lang w:val='en'/>") +
+              "<w:hyperlink>" + run("open", "<w:u/>") +
+              "</w:hyperlink><w:r><w:footnoteReference/><w:t>,</w:t><w:tab/>\n<w:t>See "
+              "a</w:t><w:noBreakHyphen/></w:r>" +
+              "<w:del><w:r><w:delText>no</w:delText></w:r></w:del>" + run(" page ") +
+              field("PAGEREF a", run("two")) + run(" or ") +
+              field("HYPERLINK b", run("this &amp; that"))) +
     paragraph(run("A ") + "<w:r><w:pict>" + paragraph(run("Boxed")) +
               "</w:pict></w:r><w:sdt><w:sdtPr/><w:sdtContent>" + run("box") +
               "</w:sdtContent></w:sdt>");
 
 TEST(Docx, ReadsSentencesAcrossRunsFieldsAndBoxes) {
   EXPECT_THAT(segments_in(docx, fake::word_file(kWordBody)),
-              ElementsAre("The door is ‹‹open››⟦\uFFFC⟧,", "See page ⟦\uFFFC⟧ or ‹this & that›",
+              ElementsAre("The door is ‹‹open››⟦\uFFFC⟧,", "See a- page ⟦\uFFFC⟧ or ‹this & that›",
                           "A ⟦\uFFFC⟧‹box›", "Boxed"));
 }
 
