@@ -155,8 +155,8 @@ class PassageLayout {
         return !source_.spans[i].contains({source->offset, source->offset + 1});
       });
     }
-    for (auto i = cut.rbegin(); i != cut.rend(); ++i)
-      add(Role::close, passage_.spans[*i].close, *i);
+    std::for_each(cut.rbegin(), cut.rend(),
+                  [&](int i) { add(Role::close, passage_.spans[i].close, i); });
     add(Role::line_break, source ? std::optional(source->bytes) : std::nullopt, innermost());
     for (const int i : cut) add(Role::open, passage_.spans[i].open, i);
     if (space.empty()) parts_.push_back({Role::word, kContinuation});

@@ -114,12 +114,15 @@ class TextBlock {
       dangling += is_listed(ascii_lower(last_word(i)), kDanglingWords) ? 1 : 0;
     }
     const bool starts = !starts_in_lower_case(text(first));
-    const bool stops = ends_with_stop(text(last)) || text(last).ends_with(':');
+    const std::string_view end = text(last);
+    const bool stops = ends_with_stop(end) || is_one_of(end.back(), ":;") ||
+                       end.ends_with("; or") || end.ends_with("; and");
     const bool hangs =
         lines_[first].is_item && lines_[last].margin.size() > lines_[first].margin.size();
     if (hangs || 2 * dangling > last - first) return true;
-    if (starts && stops) return running + dangling > 0;
-    return width_ >= kUsualWrap && running >= 2 && (starts || stops) && (dangling > 0 || stops);
+    const bool is_wide = width_ >= kUsualWrap;
+    if (stops && (starts || is_wide)) return running + dangling > 0;
+    return is_wide && running >= 2 && dangling > 0;
   }
 
   std::string_view file_;

@@ -133,6 +133,14 @@ TEST(Text, JoinsItemsAndQuotationsWithinTheirMargins) {
                           "We could not find any of the boxes that you sent."));
 }
 
+TEST(Text, JoinsAWideClauseThatStartsInLowerCase) {
+  EXPECT_EQ(
+      segments_in(text,
+                  "keep a copy of this notice in every box that you send to other\npeople; or\n")
+          .size(),
+      1);
+}
+
 TEST(Text, KeepsLinesApartWhenUnsure) {
   for (const std::string apart :
        {"open the kitchen door\nclose the big window\nfeed the old black cat\n",
