@@ -91,8 +91,8 @@ std::optional<std::size_t> skip_inline_target(std::string_view text, std::size_t
 // alone, other boundaries, objects and atoms.
 const RE2& extension_pattern() {
   static const RE2 pattern(
-      R"re((^(?::::+|!!!|\?\?\?\+?) ?\{?[\w-]*\}?|^\[![A-Za-z]+\]|^\[(?:TOC|toc)\]))re"
-      R"re(|(\{[#:.][^{}]*\}|\{%[^{}]*%\}))re"
+      R"re((^(?::::+|!!!|===|\?\?\?\+?) ?\{?[\w-]*\}?(?: ?")?|^\[![A-Za-z]+\]|^\[(?:TOC|toc)\]))re"
+      R"re(|(^: |\{[#:.][^{}]*\}|\{%[^{}]*%\}))re"
       R"re(|(\[\^[^\[\]\s]+\]|\B:[a-z+][a-z0-9_+-]*:\B))re"
       R"re(|(\{\{[^{}]*\}\}|\[\[[^\[\]]*\]\]))re");
   return pattern;
@@ -279,7 +279,10 @@ void InlineReader::read_words(Range bytes) {
     const Role role = groups[3].empty() ? Role::boundary : Role::object;
     add_until({begin, begin + groups[0].size()}, groups[4].empty() ? role : Role::atom);
   }
-  add_plain_until(text.size());
+  // The closing quote of an admonition's title.
+  const bool ends_title = line_stands_alone_ && text.substr(position).ends_with('"');
+  add_plain_until(text.size() - (ends_title ? 1 : 0));
+  if (ends_title) pieces.add_boundary();
 }
 
 void InlineReader::read_line_end(bool is_hard) {

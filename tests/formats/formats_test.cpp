@@ -223,6 +223,14 @@ TEST(Markdown, ReadsWordsAndLeavesTheRest) {
                           "Big cat", "Note", "Raw ‹HTML›"));
 }
 
+TEST(Markdown, KeepsTheSyntaxOfCommonDialects) {
+  EXPECT_THAT(
+      segments_in(markdown,
+                  "!!! note \"Take care\"\n    It is wet.\n\n:::tip Hint\nSee {{< a >}} "
+                  ":tada:\n:::\n\nTerm\n: Its sense\n"),
+      ElementsAre("Take care", "It is wet.", "Hint", "See ⟦{{< a >}}⟧", "Term", "Its sense"));
+}
+
 TEST(Markdown, ReferenceLinksStillResolve) {
   const std::string definitions = "\n\n[guide]: /g\n[index]: /i\n";
   EXPECT_EQ(
@@ -584,7 +592,7 @@ TEST(Properties, HostileTextLeavesWordXmlWellFormedWithEveryElement) {
     const std::function<void(const XmlElement&)> visit = [&](const XmlElement& parent) {
       for (const XmlElement& child : parent.children) {
         if (child.name == "rPr") continue;
-        if (!is_listed(child.name, "r t"))
+        if (!is_listed(child.name, "r t noBreakHyphen"))
           names.push_back(fmt::format("{}/{}", parent.name == "r", child.name));
         visit(child);
       }
