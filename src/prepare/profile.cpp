@@ -19,7 +19,8 @@ using nlohmann::json;
 
 // Each family's habits. A "regard" object in a model's config.json overrides them.
 constexpr const char* kHabits = R"({
-  "t5": {"reliable_source_tokens": 85, "output_stop": 113, "short_text_prefix": "• "},
+  "t5": {"reliable_source_tokens": 85, "output_stop": 113, 
+         "short_text_prefix": "• ", "phrase_prefix": "* "},
   "marian": {"reliable_source_tokens": 150}
 })";
 
@@ -93,6 +94,7 @@ Profile read_profile(const std::string& model_name, std::string_view config_json
       std::clamp<int>(habits.at("reliable_source_tokens"), 4, config.max_positions * 2 / 3);
   profile.output_stop = habits.value("output_stop", 0);
   profile.short_text_prefix = habits.value("short_text_prefix", "");
+  profile.phrase_prefix = habits.value("phrase_prefix", profile.short_text_prefix);
   profile.closed_vocabulary = habits.value("closed_vocabulary", false);
   return profile;
 } catch (const json::exception& error) {

@@ -22,6 +22,7 @@ struct Profile {
   int reliable_source_tokens = 0;   // a longer sentence is better split at its clauses
   int output_stop = 0;              // the model ends at this many tokens, done or not; 0: never
   std::string short_text_prefix;    // makes the model read a few words as a label
+  std::string phrase_prefix;        // the same for headings and other text that is no sentence
   bool closed_vocabulary = false;   // knows a fixed list of words, so others deserve a warning
 };
 

@@ -131,6 +131,21 @@ TextEdits recase_to_vocabulary(std::string_view text, const std::vector<Range>& 
   return edits;
 }
 
+// A rare word that the model copied was a name after all: "Docker Host", "hôte Docker".
+TextEdits restore_names(std::string_view translation, std::string_view original,
+                        const Lexicon& target) {
+  TextEdits edits;
+  for (const Range range : words_of(original)) {
+    const std::string_view word = range.of(original);
+    if (range.begin == 0 || word.size() < 3 || !only_first_is_upper(word)) continue;
+    const std::string lower = lower_cased(word);
+    for (const Range copy : whole_occurrences(translation, lower)) {
+      if (target.count_tokens(lower) > 1) edits.push_back({copy, std::string(word)});
+    }
+  }
+  return edits;
+}
+
 }  // namespace
 
 Recasing recase_for_model(std::string_view text, const Lexicon& source) {
@@ -176,6 +191,7 @@ TextEdits restore_case(std::string_view translation, std::string_view original, 
     return edits;
   }
 
+  if (casing == Casing::title) edits = restore_names(translation, original, target);
   const Range first = opening_word(translation);
   const std::string_view word = first.of(translation);
   if (casing == Casing::lower_start) {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "text/edited_text.h"
-#include "text/language.h"
+#include "text/lexicon.h"
 
 namespace regard {
 
@@ -12,6 +12,6 @@ namespace regard {
 bool reads_as_print(std::string_view text);
 
 // Spells such words out. One lone letter in a sentence that reads as print is left: "the vector u".
-TextEdits spell_out(std::string_view text, const LanguageRules& rules);
+TextEdits spell_out(std::string_view text, const Lexicon& source);
 
 }  // namespace regard

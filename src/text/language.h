@@ -40,9 +40,11 @@ struct LanguageRules {
   RuleTable starters;
   RuleTable conjunctions;
   RuleTable minor_words;
+  RuleTable plurals;
   RuleTable symbols;
   RuleTable plain_letters;
   RuleTable informal;
+  RuleTable labels;
   RuleTable number_words;
   RuleTable measures;
   RuleTable afternoon;

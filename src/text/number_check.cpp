@@ -90,6 +90,7 @@ class NumberMatcher {
           spare_, [&](const WrittenNumber& each) { return (this->*test)(theirs, each); });
       if (ours == spare_.end()) return false;
       mend_sign(theirs, *ours);
+      mend_hour(theirs, *ours);
       spare_.erase(ours);
       return true;
     });
@@ -135,17 +136,24 @@ class NumberMatcher {
     }
     inner.pair_off(&NumberMatcher::same_number);
     inner.pair_off(&NumberMatcher::rewritten);
+    if (parts.size() > 2) {  // a date, with its month by name
+      std::erase_if(inner.missing_, [&](const WrittenNumber& part) { return in_words(part); });
+    }
     // "3, 5" is no way to write 3.5.
     const bool clock = parts.size() == 2 && parts[1].size() == 2 && amount_of(number) < 25;
     if (!inner.missing_.empty() || (number.quantity && !clock)) return false;
     spare_ = std::move(inner.spare_);
+    check_ = std::move(inner.check_);
     return true;
   }
 
   bool in_words(const WrittenNumber& number) const {
     const double amount = amount_of(number);
     if (number.value == "00" || (!to_.style.has("script") && amount <= 20)) return true;
-    if (mentions(translation_, to_.number_words, number.value)) return true;
+    const std::string_view value = number.value;
+    if (mentions(translation_, to_.number_words,
+                 value.substr(value.size() == 2 && value[0] == '0' ? 1 : 0)))
+      return true;
     if (!(amount >= 1 && amount < 40) || amount != std::floor(amount)) return false;
     const std::string numeral = roman(static_cast<int>(amount));
     return std::ranges::any_of(words_of(translation_), [&](Range range) {
@@ -189,6 +197,22 @@ class NumberMatcher {
     if (theirs.negative && !before.among(U"-–−") &&
         !mentions(translation_, to_.number_words, "-")) {
       check_.mends.push_back({{ours.range.begin, ours.range.begin}, "-"});
+    }
+  }
+
+  // "9:30 pm" is not "9 h 30".
+  void mend_hour(const WrittenNumber& theirs, const WrittenNumber& ours) {
+    const double hour = amount_of(theirs);
+    if (!to_.style.has("24-hours") || !(hour >= 1 && hour < 12) || theirs.value != ours.value ||
+        theirs.value.size() > 2 || code_point_before(source_, theirs.range.begin).among(U":.")) {
+      return;
+    }
+    const std::size_t minutes_end = skip_forward(
+        source_, theirs.range.end, [](CodePoint c) { return c.digit() || c.among(U":."); });
+    const std::string after = lower_cased(source_.substr(after_spaces(source_, minutes_end), 3));
+    const bool late = word_at(after, 0).of(after) == "pm" || after == "p.m";
+    if (late && !mentions(translation_, to_.afternoon)) {
+      check_.mends.push_back({ours.range, std::to_string(static_cast<int>(hour) + 12)});
     }
   }
 

@@ -66,7 +66,10 @@ std::vector<WrittenNumber> find_numbers(std::string_view text, const LanguageRul
     const std::size_t next = code_point_at(text, at).code == '-' ? at + 1 : after_spaces(text, at);
     number.measure_word = word_at(text, next);
     number.measure = rules.measures.value(lower_cased(number.measure_word.of(text)));
-    if (is_label(text, number, rules)) {
+    const bool like_last_label =  // "version 3.10, not 3.9"
+        numbers.size() > 1 && !numbers.end()[-2].quantity && number.value.find('.') != text.npos &&
+        numbers.end()[-2].value.starts_with(number.value.substr(0, number.value.find('.') + 1));
+    if (like_last_label || is_label(text, number, rules)) {
       number.quantity = false;
       number.value = number.range.of(text);
     }

@@ -28,7 +28,7 @@ constexpr Pattern kAddress{R"(\b(?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|data:\w
                            R"(|[\w.+%-]+@[\w-]+(?:\.[\w-]+)+)"};
 // These match a whole word, less the punctuation around it.
 constexpr Pattern kCode{
-    R"((?:~|\.\.?)?/[\w.~$%{*][^\s]*|[A-Za-z]:[\\/]\S*|\S*\\\S+)"   // rooted paths
+    R"((?:~|\.\.?)?/[\w.~$%{*][^\s]*|[A-Za-z]:[\\/]\S*|\S*\\\S+)"      // rooted paths
     R"(|[\w.-]{2,}(?:/[\w.*{}$-]+)*/(?:[\w*{}$-]*\.[A-Za-z][\w.]*)?)"  // relative paths
     R"(|(?:[\w-]+\.)*[\w-]*[\w*]{2}(?:\.[\w-]+)*\.[a-z][a-zA-Z0-9_]+(?:[:/]\S*)?)"  // hosts, files
     R"(|\*?\.[a-z][\w.-]+|[\w-]+:\d{2,5}/\S*|localhost:\d+|\d+(?:\.\d+){3}(?:[:/]\d+)?)"
@@ -65,6 +65,11 @@ std::size_t placeholder_length(std::string_view text, std::size_t position) {
 
 std::size_t markup_length(std::string_view text, std::size_t position) {
   if (const std::size_t length = placeholder_length(text, position)) return length;
+  if (text[position] == '\\') {  // an escape, unless it may be the "\new" of a path
+    const bool escape = code_point_at(text, position + 1).among(U"nrt") &&
+                        !code_point_at(text, position + 2).lower();
+    return escape ? 2 : 0;
+  }
   const bool opens =
       code_point_at(text, position).among(U"`<&[") && !code_point_at(text, position + 1).space();
   return opens ? match_length(kMarkup, text.substr(position)) : 0;
@@ -141,7 +146,7 @@ std::vector<Range> find_placeholders(std::string_view text) {
 }
 
 std::vector<Range> find_literals(std::string_view text) {
-  std::vector<Range> found = find_from(text, "%{$#`<&[", markup_length);
+  std::vector<Range> found = find_from(text, "%{$#`<&[\\", markup_length);
   const std::size_t enclosed = found.size();
   std::size_t next = 0;
   for (std::size_t begin = after_spaces(text, 0); begin < text.size();) {
@@ -149,7 +154,7 @@ std::vector<Range> find_literals(std::string_view text) {
     while (next < enclosed && found[next].end <= begin) ++next;
     const auto ends_word = [&](CodePoint c) {
       while (next < enclosed && found[next].end <= c.begin) ++next;
-      const bool at_markup = next < enclosed && found[next].begin == c.begin && c.among(U"<`");
+      const bool at_markup = next < enclosed && found[next].begin == c.begin && c.among(U"<`\\");
       return at_markup || c.space() || c.pictograph() || c.among(U"—\uFFFC，。、");
     };
     const std::size_t end = skip_forward(text, begin, [&](CodePoint c) { return !ends_word(c); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "text/numbers.h"
 #include "text/unicode.h"
 
 namespace regard {
@@ -74,6 +75,9 @@ Proportion proportion(std::string_view output, const LanguageRules& to, std::str
                       const LanguageRules& from) {
   if (!any_code_point(output, [](CodePoint c) { return c.alphanumeric(); })) {
     return Proportion::too_short;
+  }
+  if (word_list(source).size() <= 2 && digits_of(output).size() > digits_of(source).size() + 2) {
+    return Proportion::too_long;  // "No." as "No. 2001/108"
   }
   const double ours = relative_length(output, to);
   const double theirs = relative_length(source, from);

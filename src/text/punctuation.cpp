@@ -1,6 +1,7 @@
 #include "text/punctuation.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace regard {
 namespace {
@@ -27,6 +28,24 @@ Enclosures quotes_in(std::string_view text) {
     bool opens = free_before == free_after ? !inside && after : free_before;
     if (c.among(U"«„»")) opens = c.code != U'»';
     (opens ? quotes.opening : quotes.closing).push_back(c.range());
+  }
+  return quotes;
+}
+
+// Only whole pairs: a lone one is likelier to be an apostrophe.
+Enclosures single_quotes_in(std::string_view text) {
+  Enclosures quotes;
+  Range open;
+  for (CodePoint c; (c = code_point_at(text, c.end));) {
+    if (!c.among(U"'‘’")) continue;
+    const CodePoint before = code_point_before(text, c.begin);
+    const CodePoint after = code_point_at(text, c.end);
+    if (!before || before.space() || before.code == '(') {
+      if (after.letter() || after.code == kMarkerCode) open = c.range();
+    } else if (!open.empty() && !after.alphanumeric()) {
+      quotes.opening.push_back(std::exchange(open, {}));
+      quotes.closing.push_back(c.range());
+    }
   }
   return quotes;
 }
@@ -119,8 +138,10 @@ TextEdits punctuate_for_model(std::string_view text, const Lexicon& source) {
   const RuleTable& style = source.rules().style;
   const std::string open(style.value("open-quote"));
   const std::string close(style.value("close-quote"));
-  if (text.find('"') != text.npos && !open.empty() && source.reads(open + close)) {
-    const Enclosures quotes = quotes_in(text);
+  Enclosures quotes = quotes_in(text);
+  if (quotes.opening.empty() && quotes.closing.empty()) quotes = single_quotes_in(text);
+  if (quotes.opening.size() + quotes.closing.size() > 0 && !open.empty() &&
+      source.reads(open + close)) {
     for (const Range mark : quotes.opening) edits.push_back({mark, open});
     for (const Range mark : quotes.closing) edits.push_back({mark, close});
   }

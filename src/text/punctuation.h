@@ -8,7 +8,7 @@
 
 namespace regard {
 
-// Curls straight double quotes, which the model tends to lose, and straightens apostrophes.
+// Makes quotes curly and double, since the model tends to lose others, and straightens apostrophes.
 TextEdits punctuate_for_model(std::string_view text, const Lexicon& source);
 
 // Makes the translation end as its source does: no full stop on a label, no comma turned into one.

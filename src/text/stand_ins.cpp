@@ -81,6 +81,26 @@ std::string StandIns::numbered(StandInStyle style, int& serial) const {
   }
 }
 
+// "%d photo was deleted" is the singular of a plural message, and only 1 keeps it singular.
+bool StandIns::counts_one(const Group& group) const {
+  const std::string_view text = passage_.text;
+  const LanguageRules& rules = source_.rules();
+  if (!rules.style.has("plural") || passage_.literals[group.first].kind == Literal::Kind::number) {
+    return false;
+  }
+  const std::string_view rest = text.substr(group.range.end);
+  const std::vector<Range> words = words_of(rest.substr(0, rest.find_first_of(",.;:(%{")));
+  if (words.empty() || !rest.starts_with(' ')) return false;
+  for (std::size_t i = 0; i < std::min<std::size_t>(words.size(), 3); ++i) {
+    const std::string word = lower_cased(words[i].of(rest));
+    if (rules.minor_words.has(word) || rules.starters.has(word)) {
+      return i > 0 && !rules.plurals.has(word);
+    }
+    if (word.ends_with(rules.style.value("plural")) || rules.plurals.has(word)) return false;
+  }
+  return true;
+}
+
 void StandIns::choose_stand_ins(StandInStyle style) {
   const std::string lower = folded(passage_.text);
   const std::vector<Range> gaps = passage_.gaps();
@@ -101,7 +121,7 @@ void StandIns::choose_stand_ins(StandInStyle style) {
       group.stand_in = literal.text;  // a count in a singular message, which the words agree with
     } else if (natural &&
                (literal.kind == Literal::Kind::number || stands_for_number(literal.text))) {
-      group.stand_in = numbered(StandInStyle::numbers, serial);
+      group.stand_in = counts_one(group) ? "1" : numbered(StandInStyle::numbers, serial);
     } else {
       group.stand_in = numbered(style, serial);
     }

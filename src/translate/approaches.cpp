@@ -16,9 +16,16 @@ Approach first_approach(const Passage& sentence, const TextContext& context) {
   std::size_t words = 0;
   for (const Range gap : sentence.gaps()) words += words_of(gap.of(sentence.text)).size();
   const bool print = reads_as_print(sentence.text);
-  const bool label = words <= kLongestLabel && !print && !context.source.closed();
-  return {.as_label = !print && !context.profile.short_text_prefix.empty(),
-          .beam = label ? std::max(context.beam, kCarefulBeam) : context.beam};
+  // A few words give the model little to go on, and searching them costs little.
+  const bool careful =
+      words <= (print ? kLongestLabel / 2 : kLongestLabel) && !context.source.closed();
+  Approach approach{.beam = careful ? std::max(context.beam, kCarefulBeam) : context.beam};
+  if (words <= (print ? kLongestLabel : 1)) {
+    approach.prefix = context.profile.short_text_prefix;
+  } else if (!print) {
+    approach.prefix = context.profile.phrase_prefix;
+  }
+  return approach;
 }
 
 std::vector<Approach> remedies(const Draft& draft, const Approach& approach,
@@ -31,7 +38,9 @@ std::vector<Approach> remedies(const Draft& draft, const Approach& approach,
   Approach careful = approach;
   careful.beam = std::max(approach.beam, kCarefulBeam);
   Approach relabelled = approach;
-  relabelled.as_label = !approach.as_label;
+  const Profile& profile = context.profile;
+  relabelled.prefix = approach.prefix == profile.short_text_prefix ? profile.phrase_prefix
+                                                                   : profile.short_text_prefix;
   Approach shielded = approach;
   shielded.shielded_numbers.insert(shielded.shielded_numbers.end(), draft.lost_numbers.begin(),
                                    draft.lost_numbers.end());
@@ -40,6 +49,8 @@ std::vector<Approach> remedies(const Draft& draft, const Approach& approach,
     case Flaw::none:
     case Flaw::cut:
       return {};
+    case Flaw::copied:
+      return {relabelled};
     case Flaw::literal:
       return {with_style(approach, StandInStyle::brackets),
               with_style(approach, StandInStyle::letters),

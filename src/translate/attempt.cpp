@@ -34,10 +34,11 @@ Passage with_numbers(Passage sentence, const Approach& approach, const TextConte
 TextEdits remove_prefix(std::string_view output, std::string_view source, std::string_view prefix) {
   TextEdits edits;
   const std::string_view mark = without_spaces(prefix, {0, prefix.size()}).of(prefix);
-  const std::size_t begin = skip_forward(output, 0, [&](CodePoint c) {
-    return c.space() || c.range().of(output) == mark ||
-           (c.among(U"-–") && !source.starts_with('-'));
-  });
+  std::size_t begin =
+      skip_forward(output, 0, [](CodePoint c) { return c.space() || c.among(U"-–*•"); });
+  if (code_point_at(source, 0).among(U"-–*")) {  // its own: "-5 degrees", "*very* good"
+    begin = output.starts_with(prefix) ? prefix.size() : 0;
+  }
   if (begin > 0) edits.push_back({{0, begin}, ""});
   if (mark.empty() || source.find(mark) != source.npos) return edits;
   for (const Range again : whole_occurrences(output, mark)) {
@@ -74,7 +75,7 @@ float confidence_of(const PassResult& result) {
 
 bool was_cut(const PassResult& result, const Profile& profile) {
   return result.cut ||
-         (profile.output_stop > 0 && std::ssize(result.log_probabilities) >= profile.output_stop);
+         (profile.output_stop > 0 && std::ssize(result.log_probabilities) > profile.output_stop);
 }
 
 Attempt::Attempt(const Passage& sentence, Approach approach, const TextContext& context)
@@ -90,12 +91,12 @@ Attempt::Attempt(const Passage& sentence, Approach approach, const TextContext& 
   casing_ = recasing.casing;
   for (const Range word : recasing.stressed) stressed_.push_back(input_.to_original(word));
   input_.apply(std::move(recasing.edits));
-  if (!context.source.closed()) input_.apply(spell_out(input_.text(), context.source.rules()));
+  if (!context.source.closed()) input_.apply(spell_out(input_.text(), context.source));
   input_.apply(punctuate_for_model(input_.text(), context.source));
   as_read_ = input_.text();
 
   input_.apply(stand_ins_.write(input_.text()));
-  if (approach_.as_label) input_.apply({{{0, 0}, context.profile.short_text_prefix}});
+  if (!approach_.prefix.empty()) input_.apply({{{0, 0}, approach_.prefix}});
   for (Range& word : stressed_) word = input_.from_original(word);
 }
 
@@ -163,6 +164,10 @@ void Attempt::judge(std::string_view output, Draft& draft) const {
   }
   if (left_untranslated(output, as_read_)) {
     note(draft, Flaw::untranslated, "untranslated", "left untranslated");
+  }
+  const std::string lower = lower_cased(as_read_);
+  if (lower == lower_cased(output) && context_.source.count_tokens(lower) == 1) {
+    draft.flaw = std::max(draft.flaw, Flaw::copied);
   }
   const Proportion size =
       proportion(output, context_.target.rules(), as_read_, context_.source.rules());

@@ -22,13 +22,25 @@ struct TextContext {
 // The ways in which tries at one sentence can differ.
 struct Approach {
   StandInStyle stand_ins = StandInStyle::natural;
-  bool as_label = false;  // with the profile's prefix for short texts
+  std::string prefix{};  // one of the profile's, or none
   int beam = 1;
   std::vector<std::string> shielded_numbers{};  // these get stand-ins too
 };
 
-// The least harmful first. From `loop` on, the text is of no use at all.
-enum class Flaw { none, letter, too_long, number, too_short, untranslated, loop, cut, literal };
+// The least harmful first; a lone word that was `copied` may well be right.
+// From `loop` on, the text is of no use at all.
+enum class Flaw {
+  none,
+  copied,
+  letter,
+  too_long,
+  number,
+  too_short,
+  untranslated,
+  loop,
+  cut,
+  literal
+};
 
 struct Draft {
   Translation translation;  // its ranges refer to the sentence

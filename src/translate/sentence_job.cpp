@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kMostStandIns = 10;  // more are seldom all copied
 constexpr std::size_t kMostTries = 6;
 constexpr std::size_t kMostBytesInToken = 16;
-constexpr float kLowConfidence = 0.4F;
+
+constexpr float kVeryLowConfidence = 0.36F;
 constexpr float kTrustInPieces = 0.8F;
 
 }  // namespace
@@ -78,15 +79,16 @@ void SentenceJob::receive(std::vector<PassResult> hypotheses) {
   tried_.emplace_back(attempt.model_input(), attempt.approach().beam);
   for (PassResult& hypothesis : hypotheses) {
     Draft draft = attempt.read(std::move(hypothesis), align_);
+    const Flaw flaw = draft.flaw;
     if (settled_) {
-      if (draft.flaw <= best_->flaw) {
+      if (flaw <= std::max(best_->flaw, Flaw::copied)) {
         add_alternative(best_->translation, draft.translation.text, context_->alternatives);
       }
-    } else if (!best_ || draft.flaw < best_->flaw) {
+    } else if (!best_ || flaw < best_->flaw) {
       best_ = std::move(draft);
       best_approach_ = attempt.approach();
-      if (best_->flaw == Flaw::none) break;
     }
+    if (!settled_ && flaw <= Flaw::copied) break;
   }
   if (!settled_ && !try_next_remedy()) settle();
 }
@@ -135,7 +137,7 @@ Translation SentenceJob::finish() {
   }
   Translation& whole = best_->translation;
   if (!parts_.empty() && joined.warnings.size() < whole.warnings.size()) return joined;
-  if (whole.warnings.empty() && whole.confidence < kLowConfidence) {
+  if (whole.warnings.empty() && whole.confidence < kVeryLowConfidence) {
     whole.warnings.push_back({"low-confidence", "the model is very unsure of this translation"});
   }
   return std::move(whole);

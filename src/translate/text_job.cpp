@@ -20,10 +20,8 @@ void check_keep(const Source& source) {
 
 std::vector<Warning> unknown_words(const Passage& passage) {
   std::vector<Warning> warnings;
-  std::set<std::string_view> seen;
   for (const Literal& literal : passage.literals) {
-    if (literal.kind == Literal::Kind::word && code_point_at(literal.text, 0).letter() &&
-        seen.insert(literal.text).second) {
+    if (literal.kind == Literal::Kind::word && code_point_at(literal.text, 0).letter()) {
       warnings.push_back(
           {"unknown-word",
            fmt::format("\"{}\" is outside this model's vocabulary, and was copied", literal.text)});
@@ -69,6 +67,9 @@ Translation TextJob::finish() {
   }
   translation.kept = with_empty_parts(translation.kept, source_);
   translation.warnings.insert(translation.warnings.begin(), warnings_.begin(), warnings_.end());
+  std::set<std::string> said;
+  std::erase_if(translation.warnings,
+                [&](const Warning& warning) { return !said.insert(warning.message).second; });
   return translation;
 }
 

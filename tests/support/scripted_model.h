@@ -78,7 +78,8 @@ class ScriptedModel {
                   .max_source_tokens = 512,
                   .reliable_source_tokens = 200,
                   .output_stop = 300,
-                  .short_text_prefix = "• "};
+                  .short_text_prefix = "• ",
+                  .phrase_prefix = "• "};
   TextContext context;
   std::vector<std::string> inputs;  // of the last translation
   Translation last;

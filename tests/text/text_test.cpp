@@ -128,6 +128,7 @@ TEST(Literals, AreFoundWithTheirExactEdges) {
            "Ask ^@maria| about ^#release| ^:)| ^<a href=\"x y\">|here^</a>| ^&amp;| ^[12]|",
            "It fell 5% and 50%off, e.g. he/she paid $5 and/or 3.5km at 10:30, i.e. 1/2 of the U.S. "
            "rate.",
+           "One^\\n|Two in ^dir\\new|",
            "If a < b and c > d, McDonald's well-known COVID-19 rule (see above) holds.",
        }) {
     const std::string text = without(expected, "^|");
@@ -163,6 +164,8 @@ TEST(Numbers, AreMendedOrReported) {
   EXPECT_EQ(with_numbers_checked("100 miles", "160 km"), "100 miles");
   EXPECT_EQ(with_numbers_checked("12 feet", "12 mètres"), "12 pieds");
   EXPECT_EQ(with_numbers_checked("3 billion", "3 millions"), "3 milliards");
+  EXPECT_EQ(with_numbers_checked("at 9:05 p.m.", "à 9 h 05"), "à 21 h 05");
+  EXPECT_EQ(with_numbers_checked("at 9pm", "à 9 heures du soir"), "à 9 heures du soir");
   EXPECT_EQ(with_numbers_checked("it is -5", "il fait 5"), "il fait -5");
   EXPECT_EQ(with_numbers_checked("Use Python 3.10", "Prenez Python 3,10"), "Prenez Python 3.10");
   EXPECT_EQ(with_numbers_checked("42 of 42 cats", "42 chats"), "lost 42");
