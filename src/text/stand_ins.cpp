@@ -85,9 +85,9 @@ std::string StandIns::numbered(StandInStyle style, int& serial) const {
 bool StandIns::counts_one(const Group& group) const {
   const std::string_view text = passage_.text;
   const LanguageRules& rules = source_.rules();
-  if (!rules.style.has("plural") || passage_.literals[group.first].kind == Literal::Kind::number) {
-    return false;
-  }
+  const Literal& literal = passage_.literals[group.first];
+  if (literal.kind == Literal::Kind::kept && group.text == "1") return true;
+  if (!rules.style.has("plural") || !stands_for_number(literal.text)) return false;
   const std::string_view rest = text.substr(group.range.end);
   const std::vector<Range> words = words_of(rest.substr(0, rest.find_first_of(",.;:(%{")));
   if (words.empty() || !rest.starts_with(' ')) return false;
@@ -104,7 +104,9 @@ bool StandIns::counts_one(const Group& group) const {
 void StandIns::choose_stand_ins(StandInStyle style) {
   const std::string lower = folded(passage_.text);
   const std::vector<Range> gaps = passage_.gaps();
-  int serial = 0;
+  // A count of 1 must not be taken for the inside of [1].
+  int serial =
+      std::ranges::any_of(groups_, [&](const Group& each) { return counts_one(each); }) ? 1 : 0;
   for (Group& group : groups_) {
     const Literal& literal = passage_.literals[group.first];
     const bool natural = style == StandInStyle::natural && !source_.closed();
@@ -117,11 +119,11 @@ void StandIns::choose_stand_ins(StandInStyle style) {
     group.translatable = alone && literal.translatable && !literal.spelling.empty();
     if (group.translatable || (spelled && !ambiguous)) {
       group.stand_in = literal.spelling;
-    } else if (natural && alone && literal.kind == Literal::Kind::kept && literal.text == "1") {
-      group.stand_in = literal.text;  // a count in a singular message, which the words agree with
+    } else if (natural && counts_one(group)) {
+      group.stand_in = "1";
     } else if (natural &&
                (literal.kind == Literal::Kind::number || stands_for_number(literal.text))) {
-      group.stand_in = counts_one(group) ? "1" : numbered(StandInStyle::numbers, serial);
+      group.stand_in = numbered(StandInStyle::numbers, serial);
     } else {
       group.stand_in = numbered(style, serial);
     }

@@ -113,7 +113,7 @@ Draft Attempt::read(PassResult result, bool align) const {
 
   EditedText output(pass.model_output);
   output.apply(close_up_unknowns(output.text(), context_.source.closed()));
-  output.apply(remove_prefix(output.text(), as_read_, context_.profile.short_text_prefix));
+  output.apply(remove_prefix(output.text(), as_read_, approach_.prefix));
   if (!context_.source.closed()) {
     FilledLetters letters = fill_unknowns(output.text(), input_.text(), target);
     if (!letters.guessed_all)

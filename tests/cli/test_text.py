@@ -7,7 +7,9 @@ import re
 import pytest
 
 NBSP = "\u00a0"
-CLAUSES = ", ".join(f"a valve numbered {n} that opens when the soil is dry" for n in range(101, 121))
+CLAUSES = ", ".join(
+    f"a valve numbered {n} that opens when the soil is dry" for n in range(101, 121)
+)
 
 # Each line, and a pattern that its translation must hold.
 CASES = {
@@ -19,6 +21,7 @@ CASES = {
     "Wed": "^Mercredi$",
     "No.": r"^Non\.$",
     "%d photo was deleted.": "^%d photo a ",
+    "%d photo was sent to %s.": "^%d photo a .*%s",
     "%d photos were deleted.": "^%d photos ont ",
     "Welcome back %1$s, your basket is %2$.1f%% full.": r"%1\$s, votre panier .*%2\$\.1f%%",
     "Write to help@example.org or read https://example.org/a?b=c.": r"help@example\.org ou .*b=c\.$",
@@ -57,7 +60,17 @@ def test_a_translation_does_not_depend_on_its_company(regard, french):
 
 
 def test_every_placeholder_survives_anywhere_in_a_sentence(regard):
-    placeholders = ["%s", "%2$d", "{name}", "{{a.b}}", "${HOME}", "`x y`", "/etc/hosts", "👍🏽", "±"]
+    placeholders = [
+        "%s",
+        "%2$d",
+        "{name}",
+        "{{a.b}}",
+        "${HOME}",
+        "`x y`",
+        "/etc/hosts",
+        "👍🏽",
+        "±",
+    ]
     sentence = "the old man gave his three letters to a friend after work".split()
     rng = random.Random(3)
     lines = []
