@@ -5,7 +5,6 @@
 #include <unicode/normalizer2.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "text/unicode.h"
 
@@ -47,8 +46,8 @@ Range EditedText::carry(const Layer& layer, Range range, Range Shift::*from, Ran
 }
 
 Range EditedText::to_original(Range current) const {
-  for (auto layer = layers_.rbegin(); layer != layers_.rend(); ++layer) {
-    current = carry(*layer, current, &Shift::after, &Shift::before);
+  for (std::size_t i = layers_.size(); i > 0; --i) {
+    current = carry(layers_[i - 1], current, &Shift::after, &Shift::before);
   }
   return current;
 }

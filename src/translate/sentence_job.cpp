@@ -13,6 +13,7 @@ constexpr std::size_t kMostStandIns = 10;  // more are seldom all copied
 constexpr std::size_t kMostTries = 6;
 constexpr std::size_t kMostBytesInToken = 16;
 
+constexpr int kRoomForPrompt = 16;  // in tokens
 constexpr float kVeryLowConfidence = 0.36F;
 constexpr float kTrustInPieces = 0.8F;
 
@@ -98,7 +99,10 @@ bool SentenceJob::try_next_remedy() {
   for (Approach& approach : remedies(*best_, best_approach_, *context_)) {
     attempt_.emplace(passage_, std::move(approach), *context_);
     const std::pair input(attempt_->model_input(), attempt_->approach().beam);
-    if (std::ranges::count(tried_, input) == 0) return true;
+    const bool fits =
+        static_cast<int>(context_->source.count_tokens(input.first)) + kRoomForPrompt <=
+        context_->profile.max_source_tokens;
+    if (fits && std::ranges::count(tried_, input) == 0) return true;
   }
   attempt_.reset();
   return false;

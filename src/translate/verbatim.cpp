@@ -10,7 +10,7 @@ namespace {
 Translation unread(const Source& source, const Profile& profile) {
   Translation translation;
   translation.text = source.target.value_or(source.text);
-  translation.kept = source.target ? std::vector<Range>() : source.keep;
+
   translation.confidence = 0;
   translation.warnings.push_back(
       {"too-long", fmt::format("not read: it is longer than the model's limit of {} tokens",

@@ -24,7 +24,7 @@ CASES = {
     "%d photo was sent to %s.": "^%d photo a .*%s",
     "%d photos were deleted.": "^%d photos ont ",
     "Welcome back %1$s, your basket is %2$.1f%% full.": r"%1\$s, votre panier .*%2\$\.1f%%",
-    "Write to help@example.org or read https://example.org/a?b=c.": r"help@example\.org ou .*b=c\.$",
+    "Write to me@example.org or read https://example.org/a?b=c.": r"me@example\.org ou .*b=c\.$",
     "The cake is ready. 🎂 Call the family 👨‍👩‍👧.": r"gâteau.* 🎂 .*famille 👨‍👩‍👧\.$",
     "In Tromsø it is < 5 degrees, and the sign says 出口.": "Tromsø.*< 5.* et .*出口",
     "My sister left her heart in Haiti at Christmas.": "sœur.*cœur.*Haïti.*Noël",
@@ -71,11 +71,11 @@ def test_every_placeholder_survives_anywhere_in_a_sentence(regard):
         "👍🏽",
         "±",
     ]
-    sentence = "the old man gave his three letters to a friend after work".split()
+    sentence = "the old man gave his three letters to a friend after work"
     rng = random.Random(3)
     lines = []
     for _ in range(40):
-        words = sentence[: rng.randint(1, len(sentence))]
+        words = sentence.split()[: rng.randint(1, 12)]
         for placeholder in rng.sample(placeholders, rng.randint(1, 4)):
             words.insert(rng.randint(0, len(words)), placeholder)
         lines.append(" ".join(words) + rng.choice(["", ".", "?"]))
