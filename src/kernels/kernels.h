@@ -59,8 +59,8 @@ struct KernelSet {
 
   // The orthonormal Hadamard transform of each kBlock numbers, in place.
   void (*rotate)(float* x, int size);
-  // Quantises x ⊙ equaliser, rotated if asked, into `row`, padded to a multiple of kBlock.
-  // `equaliser` and `scratch` have that padded size.
+  // Quantises (x - centre) ⊙ gain, rotated if asked, into `row`, padded to a multiple of kBlock.
+  // `equaliser` is the gains, then the centres; each of them, and `scratch`, has the padded size.
   void (*quantise)(const float* x, int size, const float* equaliser, bool rotated, float* scratch,
                    QuantisedRow& row);
   // out[r][o] = W[o]·x[r] + bias[o], for o in [first, last): multiples of kPanel.

@@ -1,9 +1,9 @@
 #include "prepare/pack.h"
 
-#include <random>
-
+#include "base/threads.h"
 #include "decode/batch.h"
 #include "prepare/alignment_heads.h"
+#include "prepare/calibration.h"
 #include "prepare/quantiser.h"
 #include "prepare/screen.h"
 
@@ -14,25 +14,8 @@ constexpr const char* kConfigBlob = "config";
 constexpr const char* kHeadsBlob = "alignment heads";
 constexpr std::string_view kTokenizerBlobs = "tokenizer/";
 
-// Random words, the common ones most often, for each target language in turn. Their translations
-// visit the same hidden states as real text does, so no text has to be shipped for any language.
-std::vector<SearchRequest> calibration_requests(const Description& model, int count) {
-  std::mt19937 random(1);
-  const Tokenizer& tokenizer = *model.tokenizers.source;
-  std::vector<SearchRequest> requests(count);
-  for (int i = 0; i < count; ++i) {
-    std::vector<int>& source = requests[i].source;
-    source = model.prompt_ids(model.profile.pairs[i % model.profile.pairs.size()]);
-    for (std::size_t words = 4 + random() % 16; words > 0; --words) {
-      const double share = random() / 0x1p32;  // vocabularies are sorted by falling frequency
-      const int id = static_cast<int>(share * share * share * tokenizer.size());
-      if (!tokenizer.piece(id).starts_with("<")) source.push_back(id);
-    }
-    source.resize(std::min<std::size_t>(source.size(), model.config.max_positions - 1));
-    source.push_back(model.config.end_token);
-  }
-  return requests;
-}
+constexpr int kInputSamples = 28;    // sentences, for the statistics of each layer's inputs
+constexpr int kScreenSamples = 360;  // sentences, for the covariance of the hidden states
 
 }  // namespace
 
@@ -46,30 +29,29 @@ Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& repo
 
   // Quantising, calibrating and fitting the screen each take about a third of the time.
   const int per_layer = 4 + static_cast<int>(config.encoder.feed_forward.expand.size());
-  const int matrices =
-      per_layer * config.encoder.layers + (per_layer + 3) * config.decoder.layers + 1;
+  const int matrices = per_layer * config.encoder.layers + (per_layer + 3) * config.decoder.layers;
   const auto report = [&](int stage, int done, int of) {
     reporter.progress("Packing " + name, (stage * of + done) * 100 / (3 * of), 100,
                       Reporter::Unit::steps);
   };
   int packed = 0;
-  Quantiser quantiser(checkpoint.tensors, blobs, [&] { report(0, ++packed, matrices); });
-  const Transformer watched(config, quantiser);
+  Quantiser quantiser(checkpoint.tensors, blobs, [&] { report(0, ++packed, 2 * matrices); });
+  {
+    const Transformer watched(config, quantiser);
+    const ThreadPool::Scope one_thread(nullptr);
+    search_all(watched, calibration_requests(description, kInputSamples),
+               [](std::size_t, const std::vector<Hypothesis>&) {});
+  }
+  quantiser.repack();
 
-  const bool screening = worth_screening(config.decoder.vocabulary, config.width);
-  const std::vector<SearchRequest> requests =
-      calibration_requests(description, screening ? 360 : 24);
-  std::mutex mutex;
-  int searched = 0;
-  search_all(watched, requests, [&](std::size_t, const std::vector<Hypothesis>&) {
-    const std::lock_guard lock(mutex);
-    report(1, ++searched, static_cast<int>(requests.size()));
-  });
-  quantiser.repack_busy_layers();
-  if (screening) {
+  if (worth_screening(config.decoder.vocabulary, config.width)) {
+    int searched = 0;
+    const auto states =
+        final_hidden_states(config, blobs, calibration_requests(description, kScreenSamples),
+                            [&] { report(1, ++searched, kScreenSamples); });
     const OutputSpec output = output_spec(config);
     try_low_rank_screen(read_output(checkpoint.tensors, output), quantiser.embedding(output.table),
-                        quantiser.take_hidden_states(), blobs);
+                        states, blobs);
   }
 
   Int8Weights weights(blobs);

@@ -3,51 +3,47 @@
 #include <algorithm>
 
 #include "model/eigen.h"
-#include "model/int8/screened_head.h"
 #include "prepare/screen.h"
 
 namespace regard {
 namespace {
 
 // A live input costs the sparse product about as much as five cost the dense one.
-constexpr double kMostLiveShare = 0.2;
+constexpr double kLeastZeroShare = 0.8;
 
 }  // namespace
 
 class Quantiser::WatchedLinear : public Linear {
  public:
-  WatchedLinear(std::unique_ptr<Linear> linear, Liveness& liveness)
-      : linear_(std::move(linear)), liveness_(liveness) {}
+  WatchedLinear(std::unique_ptr<Linear> linear, Seen& seen)
+      : linear_(std::move(linear)), seen_(seen) {}
 
   Matrix operator()(const Matrix& x) const override {
-    liveness_.live += (as_eigen(x).array() > 0).count();
-    liveness_.all += as_eigen(x).size();
+    Eigen::Map<Eigen::RowVectorXd> sums(seen_.sums.data(), x.columns());
+    Eigen::Map<Eigen::RowVectorXd> squares(seen_.squares.data(), x.columns());
+    for (int r = 0; r < x.rows(); ++r) {
+      sums += as_eigen(x).row(r).cast<double>();
+      squares += as_eigen(x).row(r).cast<double>().cwiseAbs2();
+    }
+    seen_.rows += x.rows();
+    seen_.zeros += (as_eigen(x).array() == 0).count();
     return (*linear_)(x);
   }
 
  private:
   std::unique_ptr<Linear> linear_;
-  Liveness& liveness_;
+  Seen& seen_;
 };
 
-class Quantiser::WatchedHead : public OutputHead {
- public:
-  WatchedHead(std::unique_ptr<OutputHead> head, Quantiser& owner)
-      : head_(std::move(head)), owner_(owner) {}
-
-  std::vector<std::vector<Candidate>> operator()(const Matrix& hidden,
-                                                 std::span<const Ask> asks) const override {
-    for (int r = 0; r < hidden.rows(); ++r) {
-      const std::lock_guard lock(owner_.mutex_);
-      owner_.hidden_states_.emplace_back(hidden[r], hidden[r] + hidden.columns());
-    }
-    return (*head_)(hidden, asks);
+InputStatistics Quantiser::Seen::statistics() const {
+  InputStatistics inputs;
+  for (int i = 0; i < spec.inputs; ++i) {
+    const double mean = sums[i] / rows;
+    inputs.mean.push_back(static_cast<float>(mean));
+    inputs.variance.push_back(static_cast<float>(std::max(0.0, squares[i] / rows - mean * mean)));
   }
-
- private:
-  std::unique_ptr<OutputHead> head_;
-  Quantiser& owner_;
-};
+  return inputs;
+}
 
 Tensor Quantiser::exact(const TensorSpec& spec) {
   const auto& [name, tensor] = find_tensor(tensors_, spec);
@@ -67,35 +63,32 @@ Tensor Quantiser::embedding(const TensorSpec& spec) {
   return Int8Weights::embedding(spec);
 }
 
+void Quantiser::add_linear(const LinearSpec& spec, Storage storage, const InputStatistics& inputs) {
+  blobs_[spec.names.front()] = pack_linear(read_linear(tensors_, spec), storage,
+                                           static_cast<int>(spec.names.size()), inputs);
+}
+
 std::unique_ptr<Linear> Quantiser::linear(const LinearSpec& spec) {
-  blobs_[spec.names.front()] =
-      pack_linear(read_linear(tensors_, spec), spec.after_relu ? Storage::rows : Storage::panels,
-                  static_cast<int>(spec.names.size()));
+  add_linear(spec, spec.after_relu ? Storage::rows : Storage::panels, {});
   on_packed_();
-  if (!spec.after_relu) return Int8Weights::linear(spec);
-  after_relu_.emplace_back().spec = spec;
-  return std::make_unique<WatchedLinear>(Int8Weights::linear(spec), after_relu_.back());
+  const std::vector<double> zeros(spec.inputs);
+  layers_.push_back({spec, zeros, zeros});
+  return std::make_unique<WatchedLinear>(Int8Weights::linear(spec), layers_.back());
 }
 
 std::unique_ptr<OutputHead> Quantiser::output_head(const OutputSpec& spec) {
   embedding(spec.table);
   add_dense_screen(read_output(tensors_, spec), blobs_);
-  on_packed_();
-  return std::make_unique<WatchedHead>(Int8Weights::output_head(spec), *this);
+  return Int8Weights::output_head(spec);
 }
 
-void Quantiser::repack_busy_layers() {
-  for (const Liveness& layer : after_relu_) {
-    if (layer.live > kMostLiveShare * layer.all) {
-      blobs_[layer.spec.names.front()] =
-          pack_linear(read_linear(tensors_, layer.spec), Storage::panels);
-    }
+void Quantiser::repack() {
+  for (const Seen& seen : layers_) {
+    const bool sparse =
+        seen.spec.after_relu && seen.zeros >= kLeastZeroShare * seen.rows * seen.spec.inputs;
+    if (!sparse) add_linear(seen.spec, Storage::panels, seen.statistics());
+    on_packed_();
   }
-}
-
-std::vector<std::vector<float>> Quantiser::take_hidden_states() {
-  std::ranges::sort(hidden_states_);
-  return std::move(hidden_states_);
 }
 
 }  // namespace regard

@@ -1,17 +1,16 @@
 // Packs each part of a checkpoint as the layers ask for it, and watches how the parts are used.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <list>
-#include <mutex>
 
+#include "model/int8/int8_linear.h"
 #include "model/int8/int8_weights.h"
 
 namespace regard {
 
-// A Transformer built on it fills `blobs`, with a dense screen and every ReLU taken to be sparse.
-// Running that Transformer then measures what the shortcuts depend on.
+// A Transformer built on it fills `blobs` with a first packing, made from the weights alone.
+// Running that Transformer, on one thread at a time, measures what a better one needs.
 class Quantiser : public Int8Weights {
  public:
   // `on_packed` is called after each large matrix.
@@ -23,26 +22,27 @@ class Quantiser : public Int8Weights {
   std::unique_ptr<Linear> linear(const LinearSpec& spec) override;
   std::unique_ptr<OutputHead> output_head(const OutputSpec& spec) override;
 
-  // Packs for the dense product each layer whose inputs were too often not zero.
-  void repack_busy_layers();
-  // Every hidden state that reached the output head, in an order that threads do not change.
-  std::vector<std::vector<float>> take_hidden_states();
+  // Packs each layer again for the inputs that it saw: sparse only if they were mostly zero.
+  void repack();
 
  private:
-  struct Liveness {
+  struct Seen {
     LinearSpec spec;
-    std::atomic<std::size_t> live = 0;
-    std::atomic<std::size_t> all = 0;
+    std::vector<double> sums;  // [inputs]
+    std::vector<double> squares;
+    std::size_t rows = 0;
+    std::size_t zeros = 0;
+
+    InputStatistics statistics() const;
   };
   class WatchedLinear;
-  class WatchedHead;
+
+  void add_linear(const LinearSpec& spec, Storage storage, const InputStatistics& inputs);
 
   const Tensors& tensors_;
   Blobs& blobs_;
   std::function<void()> on_packed_;
-  std::list<Liveness> after_relu_;
-  std::mutex mutex_;
-  std::vector<std::vector<float>> hidden_states_;
+  std::list<Seen> layers_;
 };
 
 }  // namespace regard

@@ -55,6 +55,7 @@ class Kernels : public testing::TestWithParam<const KernelSet*> {
     }
     p.bytes.assign(rows, std::vector<std::uint8_t>(inputs));
     std::vector<float> ones(inputs, 1), scratch(inputs);
+    ones.resize(2 * ones.size());  // as an equaliser, with centres of 0
     for (auto& bytes : p.bytes) {
       std::vector<float> x = extreme ? ones : floats(inputs);
       for (float& value : x) value = relu && !extreme ? std::max(0.0F, value - 1.5F) : value;
@@ -82,9 +83,10 @@ TEST_P(Kernels, QuantisingIsOffByAtMostHalfAStep) {
   for (const int size : kSizes) {
     for (const bool rotated : {false, true}) {
       const int padded = round_up(size, kBlock);
-      const std::vector<float> x = floats(size), equaliser = floats(padded);
+      std::vector<float> x = floats(size), equaliser = floats(padded + size);
+      std::fill_n(&equaliser[padded + size], padded - size, 0);
       std::vector<float> expected(padded), scratch(padded);
-      for (int i = 0; i < size; ++i) expected[i] = x[i] * equaliser[i];
+      for (int i = 0; i < size; ++i) expected[i] = (x[i] - equaliser[padded + i]) * equaliser[i];
       if (rotated) set.rotate(expected.data(), padded);
       std::vector<std::uint8_t> bytes(padded);
       QuantisedRow row{bytes.data(), 0, 0};

@@ -1,6 +1,7 @@
 // Packing keeps a shortcut only where it holds up.
 #include <gtest/gtest.h>
 
+#include "model/eigen.h"
 #include "model/int8/screened_head.h"
 #include "prepare/screen.h"
 #include "support/random_model.h"
@@ -51,6 +52,26 @@ bool screens(int directions) {
 TEST(Shortcuts, ScreenIsKeptWhenTheStatesHaveLowRank) { EXPECT_TRUE(screens(50)); }
 TEST(Shortcuts, ScreenIsDroppedWhenItMissesTokens) { EXPECT_FALSE(screens(kWidth)); }
 
+TEST(Shortcuts, KnowingTheInputsCutsTheErrorOfOffsetAndUnevenOnes) {
+  std::mt19937 random(2);
+  Tensors tensors;
+  const LinearSpec spec{{"layer"}, 100, 30, true};
+  const auto exact = fake::RandomWeights(tensors).linear(spec);
+  Matrix x(200, 100);
+  for (int r = 0; r < x.rows(); ++r) {
+    std::ranges::copy(fake::normal_numbers(random, 100, 1, 8), x[r]);
+    x[r][3] *= 10;
+  }
+  Blobs blobs;
+  Quantiser quantiser(tensors, blobs, [] {});
+  const auto error = [&](const Linear& linear) {
+    return (as_eigen(linear(x)) - as_eigen((*exact)(x))).norm();
+  };
+  const float before = error(*quantiser.linear(spec));
+  quantiser.repack();
+  EXPECT_LT(error(*Int8Weights(blobs).linear(spec)), before / 4);
+}
+
 TEST(Shortcuts, SparseProductIsKeptOnlyForInputsThatAreMostlyZero) {
   for (const int live : {5, 50}) {
     Tensors tensors;
@@ -61,10 +82,9 @@ TEST(Shortcuts, SparseProductIsKeptOnlyForInputsThatAreMostlyZero) {
     Matrix x(1, 100);
     for (int i = 0; i < 100; ++i) x[0][i] = i < live ? 1 : 0;
     (*quantiser.linear(spec))(x);
-    quantiser.repack_busy_layers();
-    const Blob expected =
-        pack_linear(read_linear(tensors, spec), live == 5 ? Storage::rows : Storage::panels);
-    EXPECT_TRUE(blobs.at("layer").bytes == expected.bytes);
+    quantiser.repack();
+    const Blob sparse = pack_linear(read_linear(tensors, spec), Storage::rows);
+    EXPECT_EQ(blobs.at("layer").bytes == sparse.bytes, live == 5);
   }
 }
 

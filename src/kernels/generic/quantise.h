@@ -54,7 +54,9 @@ struct Quantising {
       REGARD_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         const int i = at + v * V::kLanes;
-        block[v] = i < size ? V::load_row(x, i, size, 0) * V::load(equaliser + i) : Floats{};
+        const Floats centre = V::load(equaliser + padded + i);
+        block[v] =
+            i < size ? (V::load_row(x, i, size, 0) - centre) * V::load(equaliser + i) : Floats{};
       }
       if (rotated) rotate_block(block);
       REGARD_UNROLL

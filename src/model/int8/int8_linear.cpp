@@ -9,7 +9,7 @@
 namespace regard {
 namespace {
 
-// A blob is this, then equaliser [inputs], scales, sums and biases [outputs], then the values.
+// A blob is this, then gains and centres [inputs], scales, sums and biases [outputs], and values.
 struct alignas(64) LinearHeader {
   std::int32_t inputs;
   std::int32_t outputs;
@@ -18,7 +18,7 @@ struct alignas(64) LinearHeader {
   int padded_inputs() const { return round_up(inputs, kBlock); }
   int padded_outputs() const { return round_up(outputs, kBlock); }
   std::size_t values_offset() const {
-    return sizeof *this + 4 * (padded_inputs() + 3 * padded_outputs());
+    return sizeof *this + 4 * (2 * padded_inputs() + 3 * padded_outputs());
   }
   std::size_t blob_size() const {
     return values_offset() + static_cast<std::size_t>(padded_inputs()) * padded_outputs();
@@ -26,7 +26,8 @@ struct alignas(64) LinearHeader {
 };
 
 // An input with large weights gets a large share of the byte's range, and its weights a smaller.
-Eigen::RowVectorXf equaliser_for(const LinearNumbers& numbers, Storage storage, int parts) {
+Eigen::RowVectorXf gains_for(const LinearNumbers& numbers, Storage storage, int parts,
+                             const InputStatistics& seen) {
   const int part_size = numbers.outputs / parts;
   Eigen::RowVectorXf total = Eigen::RowVectorXf::Zero(numbers.inputs);
   for (int part = 0; part < parts; ++part) {
@@ -37,7 +38,12 @@ Eigen::RowVectorXf equaliser_for(const LinearNumbers& numbers, Storage storage, 
     total += squares / squares.mean();
   }
   const Eigen::RowVectorXf norms = total.cwiseMax(1e-8F).cwiseSqrt();
-  return storage == Storage::rows ? norms.cwiseSqrt() : norms;
+  if (storage == Storage::rows) return norms.cwiseSqrt();
+  if (seen.variance.empty()) return norms;
+  // The error grows with |x ⊙ gains| |W / gains|, which this makes least. The floor is for inputs
+  // that real text moves more than the calibration did.
+  const auto variance = as_eigen(seen.variance).array();
+  return (norms.array() / (variance / (variance.mean() + 1e-30F) + 0.05F).sqrt()).sqrt();
 }
 
 // Into how many pieces work of this many multiply-adds is worth splitting.
@@ -48,7 +54,8 @@ int pieces_for(std::size_t work, int most) {
 
 }  // namespace
 
-Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts) {
+Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts,
+                 const InputStatistics& seen) {
   const LinearHeader header{numbers.inputs, numbers.outputs, storage};
   const std::size_t inputs = header.padded_inputs();
   const std::size_t outputs = header.padded_outputs();
@@ -56,19 +63,22 @@ Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts) {
   Blob blob = Blob::allocate(header.blob_size(), data);
   std::memcpy(data, &header, offsetof(LinearHeader, storage) + sizeof storage);
   auto* const equaliser = reinterpret_cast<float*>(data + sizeof header);
-  float* const scales = equaliser + inputs;
+  float* const scales = equaliser + 2 * inputs;
   float* const sums = scales + outputs;
+  float* const biases = sums + outputs;
   auto* const values = reinterpret_cast<std::int8_t*>(data + header.values_offset());
 
-  const Eigen::RowVectorXf factors = equaliser_for(numbers, storage, parts);
-  std::copy(factors.begin(), factors.end(), equaliser);
-  std::copy(numbers.bias.begin(), numbers.bias.end(), sums + outputs);
+  const Eigen::RowVectorXf gains = gains_for(numbers, storage, parts, seen);
+  std::copy(gains.begin(), gains.end(), equaliser);
+  std::ranges::copy(seen.mean, equaliser + inputs);
   parallel_for(outputs / kBlock, [&](int block) {
     Eigen::RowVectorXf row(inputs);
     Eigen::RowVectorXi bytes(inputs);
     for (int o = block * kBlock; o < std::min((block + 1) * kBlock, numbers.outputs); ++o) {
+      biases[o] = numbers.bias[o];
+      if (!seen.mean.empty()) biases[o] += weights_of(numbers).row(o).dot(as_eigen(seen.mean));
       row.setZero();
-      row.head(numbers.inputs) = weights_of(numbers).row(o).cwiseQuotient(factors);
+      row.head(numbers.inputs) = weights_of(numbers).row(o).cwiseQuotient(gains);
       if (storage == Storage::panels) kernels().rotate(row.data(), static_cast<int>(inputs));
       scales[o] = std::max(row.cwiseAbs().maxCoeff() / 127, 1e-20F);
       bytes = (row / scales[o]).array().rint().cast<int>();
@@ -94,7 +104,7 @@ Int8Linear::Int8Linear(Blob blob, int inputs, int outputs) : blob_(std::move(blo
   equaliser_ = reinterpret_cast<const float*>(header + 1);
   matrix_.inputs = header->padded_inputs();
   matrix_.outputs = header->padded_outputs();
-  matrix_.scales = equaliser_ + matrix_.inputs;
+  matrix_.scales = equaliser_ + 2 * matrix_.inputs;
   matrix_.sums = matrix_.scales + matrix_.outputs;
   matrix_.biases = matrix_.sums + matrix_.outputs;
   matrix_.values = blob_.as<std::int8_t>() + header->values_offset();

@@ -1,6 +1,6 @@
-// A linear layer on bytes. Three steps keep it close to fp32 (docs/performance.md):
-// each input is scaled by the size of its weights, the inputs are rotated to spread outliers, and
-// every row of inputs and of weights gets its own scale.
+// A linear layer on bytes. Three steps keep it close to fp32 (docs/performance.md): each input is
+// centred, and scaled to balance it against its weights; the inputs are rotated to spread outliers;
+// and every row of inputs and of weights gets its own scale.
 #pragma once
 
 #include "model/int8/blobs.h"
@@ -13,8 +13,15 @@ enum class Storage : std::int32_t {
   rows,    // for the sparse one, after a ReLU; not rotated, which would lose the zeros
 };
 
-// `parts` is the number of matrices that are stacked in `numbers`.
-Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts = 1);
+// What a layer's inputs were like while the model ran. Both are [inputs], or empty if not known.
+struct InputStatistics {
+  std::vector<float> mean;
+  std::vector<float> variance;
+};
+
+// `parts` is the number of matrices that are stacked in `numbers`. Storage::rows takes no `seen`.
+Blob pack_linear(const LinearNumbers& numbers, Storage storage, int parts = 1,
+                 const InputStatistics& seen = {});
 
 class Int8Linear : public Linear {
  public:
