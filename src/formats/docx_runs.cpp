@@ -119,7 +119,7 @@ class RunWriter {
 
 }  // namespace
 
-const Syntax kWordText{escape_markup};
+const Syntax kWordText{[](std::string_view word) { return escape_markup(without_controls(word)); }};
 
 Range ParagraphRuns::with_shells(Range bytes) const {
   const auto widen = [&](const auto& shells) {

@@ -38,7 +38,7 @@ std::string escape_icu(std::string_view word) {
 
 template <std::string (*escape)(std::string_view)>
 std::string escape_for_json(std::string_view word) {
-  return escape_quoted(escape(word));
+  return escape_quoted(escape(without_controls(word)));
 }
 
 constexpr Syntax kJsonMessage{escape_for_json<defuse_message>};

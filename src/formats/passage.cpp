@@ -69,7 +69,7 @@ class PassageMaker {
     if (piece.role == Role::word) {
       word_ = piece.text;
       segment_.text += piece.text;
-      note_spelling(word_, piece.bytes, passage_.syntax->spell(word_));
+      note_spelling(word_, piece.bytes, passage_.syntax->escape(word_));
     } else if (is_gap(piece.role)) {
       add_gap(piece);
     } else if (is_atom(piece.role)) {
@@ -131,12 +131,6 @@ class PassageMaker {
 };
 
 }  // namespace
-
-std::string Syntax::spell(std::string_view word) const {
-  std::string text(word);
-  std::erase_if(text, [](unsigned char c) { return c < ' '; });
-  return escape(text);
-}
 
 std::pair<FilePassage, Segment> make_passage(std::vector<Piece> run, std::string_view file,
                                              const Syntax& syntax) {

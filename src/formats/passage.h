@@ -16,9 +16,6 @@ struct Syntax {
   std::string (*escape)(std::string_view word);
   bool folds_space = false;    // any run of white space reads as one space
   std::size_t line_width = 0;  // a line is broken sooner than pass this and the source's; 0: never
-
-  // Escaped, and without control characters, which few formats can hold.
-  std::string spell(std::string_view word) const;
 };
 
 // A line end inside a segment, which reads as a space.

@@ -109,11 +109,17 @@ void Splice::write_part(const OutputPart& part, const Syntax& syntax) {
 
 std::string Splice::spell(const OutputPart& part, const Syntax& syntax) const {
   if (part.bytes) return std::string(part.bytes->of(document_.bytes()));
-  if (part.role == Role::word) return syntax.spell(part.text);
+  if (part.role == Role::word) return syntax.escape(part.text);
   return std::string(part.role == Role::line_break ? line_end_ : part.text);
 }
 
 std::string unescaped(std::string_view word) { return std::string(word); }
+
+std::string without_controls(std::string_view word) {
+  std::string text(word);
+  std::erase_if(text, [](unsigned char c) { return c < ' '; });
+  return text;
+}
 
 std::string replace_characters(std::string_view word, std::string_view from,
                                std::initializer_list<std::string_view> to) {

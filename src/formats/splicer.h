@@ -95,6 +95,8 @@ class Splice {
 
 // For a place in which no character is syntax.
 std::string unescaped(std::string_view word);
+// For a place that cannot hold control characters.
+std::string without_controls(std::string_view word);
 // `word` with each of `from` replaced by the text at the same index of `to`.
 std::string replace_characters(std::string_view word, std::string_view from,
                                std::initializer_list<std::string_view> to);

@@ -262,7 +262,7 @@ std::unique_ptr<Document> read_vtt(std::string content, const Languages& languag
   const std::string_view file = document->bytes();
   SubtitleReader(*document, find_vtt_cues(file), kVttText, languages).read();
 
-  static const RE2 header_language(R"((?i)^(?:[^\r\n]+\r?\n)+?lang(?:uage)?: *([\w-]+))");
+  static const RE2 header_language(R"((?i)^(?:[^\r\n]+(?:\r\n|\r|\n))+?lang(?:uage)?: *([\w-]+))");
   if (re2::StringPiece code;
       RE2::PartialMatch(file.substr(0, file.find("-->")), header_language, &code)) {
     document->replace(Range{0, code.size()}.shifted(code.data() - file.data()), languages.to);

@@ -105,6 +105,11 @@ TEST(Formats, GoByExtensionInAnyCase) {
     EXPECT_EQ(format_name(format_named(name).value_or(lines)), name);
 }
 
+TEST(Formats, KeepControlCharactersWhereTheyCanStand) {
+  EXPECT_EQ(translated(text, "red\x1b[0m", {"rouge\x1b[0m"}), "rouge\x1b[0m");
+  EXPECT_EQ(translated(json, "[\"red\"]", {"rouge\x1b"}), "[\"rouge\"]");
+}
+
 TEST(Formats, RefuseTranslationsOfAnotherShape) {
   const auto document = read_document(html, "a <b>red</b> car", {"en", "fr"});
   EXPECT_THROW(document->write(std::vector<Segment>{{"une voiture"}}), Error);
@@ -313,6 +318,7 @@ TEST(Subtitles, KeepSpeakersSoundsAndSongsApart) {
 }
 
 TEST(Subtitles, KeepWebVttBlocksSettingsAndVoices) {
+  EXPECT_EQ(translated(vtt, "WEBVTT\rlang: en\r", {}), "WEBVTT\rlang: fr\r");
   const auto file = [](const char* language, const char* first, const char* second) {
     return fmt::format(
         "WEBVTT\nLanguage: {}\n\nNOTE a note\n\nSTYLE\n::cue {{ color: red }}\n\nintro\n"
@@ -425,7 +431,7 @@ std::string field(const std::string& instruction, const std::string& result) {
 TEST(Docx, FormattingFollowsItsWords) {
   const std::string file =
       fake::word_file(paragraph(run("a ") + run("red", "<w:b/>") + run(" car")));
-  EXPECT_EQ(fake::word_body(translated(docx, file, {"une voiture ‹rouge› <3"})),
+  EXPECT_EQ(fake::word_body(translated(docx, file, {"une voiture ‹rouge› <3\x1b"})),
             paragraph(run("une voiture ") + run("rouge", "<w:b/>") + run(" &lt;3")));
 }
 
