@@ -8,6 +8,7 @@ namespace regard {
 namespace {
 
 constexpr std::size_t kLongestLabel = 4;  // in words
+constexpr std::size_t kLongestBriefSentence = 2;
 constexpr int kCarefulBeam = 4;
 
 }  // namespace
@@ -17,10 +18,10 @@ Approach first_approach(const Passage& sentence, const TextContext& context) {
   for (const Range gap : sentence.gaps()) words += words_of(gap.of(sentence.text)).size();
   const bool print = reads_as_print(sentence.text);
   // A few words give the model little to go on, and searching them costs little.
-  const bool careful =
-      words <= (print ? kLongestLabel / 2 : kLongestLabel) && !context.source.closed();
-  Approach approach{.beam = careful ? std::max(context.beam, kCarefulBeam) : context.beam};
-  if (words <= (print ? kLongestLabel : 1)) {
+  const bool brief = words <= (print ? kLongestBriefSentence : kLongestLabel);
+  Approach approach{.beam = context.beam};
+  if (brief && !context.source.closed()) approach.beam = std::max(context.beam, kCarefulBeam);
+  if (brief && (print || words == 1)) {
     approach.prefix = context.profile.short_text_prefix;
   } else if (!print) {
     approach.prefix = context.profile.phrase_prefix;

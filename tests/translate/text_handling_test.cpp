@@ -37,7 +37,7 @@ TEST(TextHandling, KeepsLayoutAwayFromTheModel) {
   EXPECT_EQ(
       model.translate("\t- [x] It is open.  (It is late.) 🎂 ", {"C'est ouvert.", "Il est tard."}),
       "\t- [x] C'est ouvert.  (Il est tard.) 🎂 ");
-  EXPECT_THAT(model.inputs, ElementsAre("• It is open.", "• It is late."));
+  EXPECT_THAT(model.inputs, ElementsAre("It is open.", "It is late."));
 }
 
 TEST(TextHandling, RecasesForTheModelAndBack) {
@@ -78,7 +78,7 @@ TEST(TextHandling, SpellsNamesPlainlyAndRestoresThem) {
   ScriptedModel model;
   EXPECT_EQ(model.translate("We left Tromsø with 5\u00A0m².", {"On a quitté Tromso avec 5 m2."}),
             "On a quitté Tromsø avec 5\u00A0m².");
-  EXPECT_THAT(model.inputs, ElementsAre("• We left Tromso with 5 m2."));
+  EXPECT_THAT(model.inputs, ElementsAre("We left Tromso with 5 m2."));
 }
 
 TEST(TextHandling, ShieldsANumberThatWasLostAndReportsOneThatStaysLost) {
@@ -140,7 +140,7 @@ TEST(TextHandling, TracesTokensToTheUsersOwnBytes) {
   const Pass& pass = translation.passes.at(1);
   EXPECT_EQ(pass.source.of(source.text), "THE DOOR IS {state}.");
   EXPECT_EQ(pass.translation.of(translation.text), "LE CŒUR DE PARIS IS {state}.");
-  EXPECT_EQ(pass.attention.source[3].of(source.text), " DOOR");
+  EXPECT_EQ(pass.attention.source[1].of(source.text), " DOOR");
   EXPECT_EQ(pass.attention.source.end()[-2].of(source.text), "{state}");
   EXPECT_EQ(pass.attention.target[5].of(translation.text), "Œ");
   EXPECT_EQ(pass.attention.target.end()[-2].of(translation.text), "{state}");
