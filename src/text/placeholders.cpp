@@ -24,6 +24,9 @@ constexpr Pattern kMarkup{
     R"(|</?[A-Za-z0-9][\w:.-]*(?:\s+[\w:@.-]+(?:=(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)))*\s*/?>)"
     R"(|&(?:[A-Za-z]\w+|#\d+|#[xX][[:xdigit:]]+);|\[\^?\d+\]|\[\[[\w.]+\]\])"};
 
+// A terminal's control sequence, such as a colour (ECMA-48).
+constexpr Pattern kTerminalCode{R"(\x1B\[[0-?]*[ -/]*[@-~])"};
+
 constexpr Pattern kAddress{R"(\b(?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|data:\w+/)[^\s<>"“”«»`]+)"
                            R"(|[\w.+%-]+@[\w-]+(?:\.[\w-]+)+)"};
 // These match a whole word, less the punctuation around it.
@@ -65,6 +68,7 @@ std::size_t placeholder_length(std::string_view text, std::size_t position) {
 
 std::size_t markup_length(std::string_view text, std::size_t position) {
   if (const std::size_t length = placeholder_length(text, position)) return length;
+  if (text[position] == '\x1B') return match_length(kTerminalCode, text.substr(position));
   if (text[position] == '\\') {  // an escape, unless it may be the "\new" of a path
     const bool escape = code_point_at(text, position + 1).among(U"nrt") &&
                         !code_point_at(text, position + 2).lower();
@@ -146,7 +150,7 @@ std::vector<Range> find_placeholders(std::string_view text) {
 }
 
 std::vector<Range> find_literals(std::string_view text) {
-  std::vector<Range> found = find_from(text, "%{$#`<&[\\", markup_length);
+  std::vector<Range> found = find_from(text, "%{$#`<&[\\\x1B", markup_length);
   const std::size_t enclosed = found.size();
   std::size_t next = 0;
   for (std::size_t begin = after_spaces(text, 0); begin < text.size();) {
@@ -154,7 +158,8 @@ std::vector<Range> find_literals(std::string_view text) {
     while (next < enclosed && found[next].end <= begin) ++next;
     const auto ends_word = [&](CodePoint c) {
       while (next < enclosed && found[next].end <= c.begin) ++next;
-      const bool at_markup = next < enclosed && found[next].begin == c.begin && c.among(U"<`\\");
+      const bool at_markup =
+          next < enclosed && found[next].begin == c.begin && c.among(U"<`\\\x1B");
       return at_markup || c.space() || c.pictograph() || c.among(U"—\uFFFC，。、");
     };
     const std::size_t end = skip_forward(text, begin, [&](CodePoint c) { return !ends_word(c); });
@@ -188,6 +193,7 @@ bool stands_for_number(std::string_view literal) {
 bool keeps_its_order(std::string_view literal) {
   if (literal == "{}" || literal.starts_with("{:") || literal.starts_with("{%")) return true;
   if (literal.starts_with("{{#") || literal.starts_with("{{/")) return true;
+  if (literal.starts_with('\x1B')) return true;
   if (literal.starts_with('<')) return literal.ends_with('>');
   return literal.starts_with('%') && literal.find_first_of("$({<%", 1) == literal.npos &&
          !CodePoint{static_cast<unsigned char>(literal.back())}.digit();

@@ -22,9 +22,10 @@ std::vector<Literal> code_in(std::string_view text, const Lexicon& source) {
   for (const Range range : find_literals(text)) {
     const std::string code(range.of(text));
     const bool face = code.size() < 5 && (code[0] == ':' || code[0] == ';' || code == "<3");
+    const bool decoration = face || code[0] == '\x1B';
     const bool readable = reads_as_name(code) && source.reads(code);
-    literals.push_back(
-        {range, face ? Literal::Kind::symbol : Literal::Kind::code, code, readable ? code : ""});
+    literals.push_back({range, decoration ? Literal::Kind::symbol : Literal::Kind::code, code,
+                        readable ? code : ""});
   }
   return literals;
 }

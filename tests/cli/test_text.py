@@ -18,6 +18,7 @@ CASES = {
     "\t  The door is open.  ": r"^\t  La porte est ouverte\.  $",
     "  ...  ": r"^  \.\.\.  $",
     "4. How to care for indoor plants": r"^4\. Comment .*plantes",
+    "\x1b[32mShe bought a car.\x1b[0m": r"^\x1b\[32mElle a acheté une voiture\.\x1b\[0m$",
     "Wed": "^Mercredi$",
     "No.": r"^Non\.$",
     "%d photo was deleted.": "^%d photo a ",

@@ -128,6 +128,7 @@ TEST(Literals, AreFoundWithTheirExactEdges) {
            "Ask ^@maria| about ^#release| ^:)| ^<a href=\"x y\">|here^</a>| ^&amp;| ^[12]|",
            "It fell 5% and 50%off, e.g. he/she paid $5 and/or 3.5km at 10:30, i.e. 1/2 of the U.S. "
            "rate.",
+           "^\033[1;32m|She won^\033[0m|.",
            "One^\\n|Two in ^dir\\new|",
            "If a < b and c > d, McDonald's well-known COVID-19 rule (see above) holds.",
        }) {
