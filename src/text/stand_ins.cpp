@@ -164,6 +164,12 @@ std::vector<Range> StandIns::occurrences(std::string_view lower_output, const Gr
   return found;
 }
 
+// As <b>big</b> does: with nothing left between the two, the words were dropped or moved out.
+bool StandIns::enclose_words(const Group& open, const Group& close) const {
+  return open.ordered && close.ordered && code_point_at(passage_.text, open.range.end).letter() &&
+         code_point_before(passage_.text, close.range.begin).letter();
+}
+
 std::optional<StandIns::Found> StandIns::read(std::string_view output) const {
   if (output.find(kMarker) != output.npos) return std::nullopt;
   const std::string lower = folded(output);
@@ -187,6 +193,9 @@ std::optional<StandIns::Found> StandIns::read(std::string_view output) const {
   for (const auto& [range, index] : places) {
     if (!found.edits.empty() && found.edits.back().range.overlaps(range)) return std::nullopt;
     if (groups_[index].ordered && std::exchange(last_ordered, index) > index) return std::nullopt;
+    const bool closed_up = !found.order.empty() && found.order.back() + 1 == index &&
+                           after_spaces(output, found.edits.back().range.end) == range.begin;
+    if (closed_up && enclose_words(groups_[index - 1], groups_[index])) return std::nullopt;
     found.edits.push_back({range, std::string(kMarker)});
     found.order.push_back(index);
   }
@@ -206,6 +215,12 @@ TextEdit StandIns::placed(std::string_view marked, Range marker, const Group& gr
   if (code_point_at(passage_.text, group.range.end).alphanumeric() &&
       code_point_at(marked, right).alphanumeric()) {
     edit.range.end = right;
+  }
+  const CodePoint next = code_point_at(marked, right);
+  if (next.among(U".,") && !code_point_at(marked, next.end).alphanumeric() &&
+      code_point_at(passage_.text, after_spaces(passage_.text, group.range.end)).code !=
+          next.code) {
+    edit.range.end = right;  // the model set the stand-in off from a stop that the source had later
   }
   if (passage_.literals[group.first].kind == Literal::Kind::term && group.end == group.first + 1) {
     const bool shouted = !has_lower(passage_.text) && !has_lower(marked) && has_upper(marked);

@@ -65,6 +65,7 @@ class StandIns {
 
   std::string numbered(StandInStyle style, int& serial) const;
   bool counts_one(const Group& group) const;
+  bool enclose_words(const Group& open, const Group& close) const;
   void choose_stand_ins(StandInStyle style);
   std::vector<Range> occurrences(std::string_view lower_output, const Group& group) const;
   TextEdit placed(std::string_view marked, Range marker, const Group& group,
