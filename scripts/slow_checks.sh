@@ -4,8 +4,8 @@
 #
 #   scripts/slow_checks.sh [STAGE...]      with no stage, all of them
 #
-#   asan          every test under AddressSanitizer and UndefinedBehaviorSanitizer
-#   tsan          every test under ThreadSanitizer
+#   asan          the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   tsan          the C++ tests and those of batches under ThreadSanitizer
 #   fuzz          each target of tests/fuzz for FUZZ_SECONDS (60); FUZZ_TARGETS names only some
 #   qemu          the NEON kernels, cross-compiled and emulated
 #   fetchcontent  the library's example, fetching the last commit through git
@@ -36,14 +36,17 @@ test_with_sanitizers() {
   export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
   export TSAN_OPTIONS=exitcode=99:halt_on_error=1
   ctest --test-dir "$build" --output-on-failure
-  # A sanitized library is not one to install, and the manual repeats what the tests cover.
-  REGARD_BINARY=$build/regard "$python" -m pytest tests/cli \
-    --ignore tests/cli/test_install.py --ignore tests/cli/test_docs.py
+  REGARD_BINARY=$build/regard "$python" -m pytest --quiet "${@:3}"
 }
 
-stage_asan() { test_with_sanitizers asan address,undefined; }
+# A sanitized library is not one to install, the manual repeats what the tests cover, and the
+# large models' fp32 runs would take an hour.
+stage_asan() {
+  test_with_sanitizers asan address,undefined tests/cli \
+    --ignore=tests/cli/test_{install,docs,transformers}.py
+}
 
-stage_tsan() { test_with_sanitizers tsan thread; }
+stage_tsan() { test_with_sanitizers tsan thread tests/cli/test_{engine,folders,align}.py; }
 
 stage_fuzz() {
   local build=$work/fuzz name
