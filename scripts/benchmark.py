@@ -115,10 +115,9 @@ def compare(work: str, args: argparse.Namespace, text: list[str]) -> str:
     )
     our_memory = max(mine.megabytes for mine, _ in pairs)
     peer_memory = max(theirs.megabytes for _, theirs in pairs)
-    return (
-        f"| {WORK[work]} | {count} | {our_time:.3f} | {peer_time:.3f} | {peer_time / our_time:.2f}x "
-        f"| {our_memory:.0f} | {peer_memory:.0f} | {our_memory / peer_memory:.2f} |"
-    )
+    speed = f"{our_time:.3f} | {peer_time:.3f} | {peer_time / our_time:.2f}x"
+    memory = f"{our_memory:.0f} | {peer_memory:.0f} | {our_memory / peer_memory:.2f}"
+    return f"| {WORK[work]} | {count} | {speed} | {memory} |"
 
 
 def main() -> None:
