@@ -1,15 +1,19 @@
 #include "base/threads.h"
 
-#include <chrono>
 #include <utility>
 
 namespace regard {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 thread_local ThreadPool* current_pool = nullptr;
 
 // Longer than the gap between two matrices of a decoding step, far shorter than a time slice.
 constexpr std::chrono::microseconds kSpinTime{100};
+// A wait this long for a piece that took the caller far less means that its thread was not running.
+constexpr std::chrono::milliseconds kStall{1};
+constexpr std::chrono::milliseconds kCrowdedTime{50};
 
 void relax() {
 #if defined(__x86_64__)
@@ -24,13 +28,14 @@ void relax() {
 template <class Condition>
 void ThreadPool::Signal::wait(Condition ready) {
   if (ready()) return;
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  const auto deadline = Clock::now() + kSpinTime;
   do {
-    for (int spin = 0; spin < 64; ++spin) {
+    for (int spin = 0; spin < 512; ++spin) {
       if (ready()) return;
       relax();
     }
-  } while (std::chrono::steady_clock::now() < deadline);
+    std::this_thread::yield();  // the thread that is awaited may need this very core
+  } while (Clock::now() < deadline);
   std::unique_lock lock(mutex_);
   ++sleepers_;
   changed_.wait(lock, ready);
@@ -70,8 +75,14 @@ void ThreadPool::run(std::size_t count, Task task) {
   unfinished_.store(count, std::memory_order_relaxed);
   unclaimed_ = count;
   work_.notify();
+  const auto start = Clock::now();
   take_pieces();
-  done_.wait([this] { return unfinished_ == 0; });
+  if (unfinished_ > 0) {
+    const auto idle_from = Clock::now();
+    done_.wait([this] { return unfinished_ == 0; });
+    const auto end = Clock::now();
+    if (end - idle_from > kStall + (idle_from - start)) crowded_until_ = end + kCrowdedTime;
+  }
   if (failed_) {
     failed_ = false;
     std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -93,6 +104,11 @@ void ThreadPool::take_pieces() {
 
 int parallel_width() {
   return current_pool ? static_cast<int>(current_pool->helpers_.size()) + 1 : 1;
+}
+
+std::size_t brief_pieces(std::size_t most) {
+  const std::size_t pieces = std::min<std::size_t>(most, parallel_width());
+  return pieces > 1 && Clock::now() >= current_pool->crowded_until_ ? pieces : 1;
 }
 
 void parallel_for(std::size_t count, Task task) {

@@ -1,7 +1,9 @@
 // A pool for work as short as a few microseconds, which sleeps when there is none.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -47,6 +49,7 @@ class ThreadPool {
  private:
   friend int parallel_width();
   friend void parallel_for(std::size_t count, Task task);
+  friend std::size_t brief_pieces(std::size_t most);
 
   // A condition that is first spun on, then slept on.
   class Signal {
@@ -71,6 +74,7 @@ class ThreadPool {
   alignas(64) std::atomic<std::size_t> unfinished_ = 0;
   alignas(64) std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
+  std::chrono::steady_clock::time_point crowded_until_;
   Signal work_;
   Signal done_;
   std::vector<std::thread> helpers_;
@@ -81,5 +85,18 @@ int parallel_width();
 
 // Calls task(0) ... task(count - 1), and rethrows the first exception.
 void parallel_for(std::size_t count, Task task);
+
+// Into how many pieces to split microseconds of work. One, for a while after a thread has lost its
+// core to another process in mid-piece: waiting out a time slice costs more than splitting gains.
+std::size_t brief_pieces(std::size_t most);
+
+// Calls task(first, last) on at most `most_pieces` even parts of [0, count).
+template <class RangeTask>
+void split_briefly(std::size_t count, std::size_t most_pieces, const RangeTask& task) {
+  const std::size_t pieces = brief_pieces(std::min(count, most_pieces));
+  parallel_for(pieces, [&](std::size_t piece) {
+    task(static_cast<int>(piece * count / pieces), static_cast<int>((piece + 1) * count / pieces));
+  });
+}
 
 }  // namespace regard

@@ -56,10 +56,8 @@ void Witness::send(AttentionStage stage, const float* numbers, int rows, int col
 
 void for_each_query(std::span<const Query> queries, Task task) {
   const bool observed = std::ranges::any_of(queries, &Query::observer);
-  const std::size_t pieces = observed ? 1 : std::min<std::size_t>(parallel_width(), queries.size());
-  parallel_for(pieces, [&](std::size_t piece) {
-    const std::size_t end = (piece + 1) * queries.size() / pieces;
-    for (std::size_t i = piece * queries.size() / pieces; i < end; ++i) task(i);
+  split_briefly(queries.size(), observed ? 1 : queries.size(), [&](int first, int last) {
+    for (int i = first; i < last; ++i) task(i);
   });
 }
 

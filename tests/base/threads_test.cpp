@@ -46,6 +46,18 @@ TEST(Threads, PassOnAnErrorAndStillWork) {
   EXPECT_EQ(calls, 50);
 }
 
+TEST(Threads, SplitARangeWithNoGapOrOverlap) {
+  ThreadPool pool(3);
+  const ThreadPool::Scope scope(&pool);
+  for (std::size_t round = 0; round < 200; ++round) {
+    std::vector<int> calls(round % 11);
+    split_briefly(calls.size(), round % 5, [&](int first, int last) {
+      for (int i = first; i < last; ++i) ++calls[i];
+    });
+    ASSERT_EQ(calls, std::vector<int>(calls.size(), 1));
+  }
+}
+
 TEST(Cores, FollowTheTightestQuotaOfEitherCgroupVersion) {
   const fs::path root = fs::path(testing::TempDir()) / fmt::format("cgroups-{}", getpid());
   make_folders(root / "a/b");

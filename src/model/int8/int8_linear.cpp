@@ -46,11 +46,8 @@ Eigen::RowVectorXf gains_for(const LinearNumbers& numbers, Storage storage, int 
   return (norms.array() / (variance / (variance.mean() + 1e-30F) + 0.05F).sqrt()).sqrt();
 }
 
-// Into how many pieces work of this many multiply-adds is worth splitting.
-int pieces_for(std::size_t work, int most) {
-  constexpr std::size_t kLeastWork = 1 << 16;
-  return std::clamp<int>(std::min<std::size_t>(work / kLeastWork, most), 1, parallel_width());
-}
+// Fewer multiply-adds than this are not worth a thread.
+constexpr std::size_t kLeastWork = 1 << 16;
 
 }  // namespace
 
@@ -118,10 +115,8 @@ Matrix Int8Linear::operator()(const Matrix& x) const {
   std::vector<QuantisedRow> quantised(rows);
   Matrix y(rows, outputs_);
 
-  const int row_pieces = pieces_for(static_cast<std::size_t>(rows) * matrix_.inputs * 16, rows);
-  parallel_for(row_pieces, [&](int piece) {
-    const int first = piece * rows / row_pieces;
-    const int end = (piece + 1) * rows / row_pieces;
+  const std::size_t inputs = static_cast<std::size_t>(rows) * matrix_.inputs;
+  split_briefly(rows, inputs * 16 / kLeastWork, [&](int first, int end) {
     Matrix scratch(1, matrix_.inputs);
     for (int r = first; r < end; ++r) {
       quantised[r].values = reinterpret_cast<std::uint8_t*>(bytes[r]);
@@ -136,11 +131,9 @@ Matrix Int8Linear::operator()(const Matrix& x) const {
   if (storage_ == Storage::rows) return y;
 
   // Threads share out the outputs, so that each reads only its own part of the weights.
-  const int blocks = matrix_.outputs / kBlock;
-  const int pieces = pieces_for(static_cast<std::size_t>(rows) * matrix_.inputs * last, blocks);
-  parallel_for(pieces, [&](int piece) {
-    kernel.multiply(quantised.data(), rows, matrix_, piece * blocks / pieces * kBlock,
-                    std::min(last, (piece + 1) * blocks / pieces * kBlock), y[0], y.stride());
+  split_briefly(matrix_.outputs / kBlock, inputs * last / kLeastWork, [&](int first, int end) {
+    kernel.multiply(quantised.data(), rows, matrix_, first * kBlock, std::min(last, end * kBlock),
+                    y[0], y.stride());
   });
   return y;
 }

@@ -34,8 +34,9 @@ std::vector<std::vector<Candidate>> ScreenedHead::operator()(const Matrix& hidde
                                                              std::span<const Ask> asks) const {
   std::vector<std::vector<Candidate>> candidates(hidden.rows());
   Matrix screened = down_ ? up_((*down_)(hidden)) : up_(hidden);
-  parallel_for(candidates.size(),
-               [&](std::size_t r) { candidates[r] = rescore(hidden[r], screened[r], asks[r]); });
+  split_briefly(candidates.size(), candidates.size(), [&](int first, int last) {
+    for (int r = first; r < last; ++r) candidates[r] = rescore(hidden[r], screened[r], asks[r]);
+  });
   return candidates;
 }
 
