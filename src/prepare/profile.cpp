@@ -87,8 +87,8 @@ Profile read_profile(const std::string& model_name, std::string_view config_json
   if (profile.pairs.empty())
     profile.pairs = named_pairs(model_name, json::parse(tokenizer_config_json), source);
   if (profile.pairs.empty()) fail("the model's tokenizer_config.json names no source language");
-  std::ranges::stable_partition(profile.pairs,
-                                [](const LanguagePair& pair) { return pair.to == "fr"; });
+  std::stable_partition(profile.pairs.begin(), profile.pairs.end(),
+                        [](const LanguagePair& pair) { return pair.to == "fr"; });
   profile.max_source_tokens = config.max_positions;
   profile.reliable_source_tokens =
       std::clamp<int>(habits.at("reliable_source_tokens"), 4, config.max_positions * 2 / 3);

@@ -83,6 +83,7 @@ class Fp32OutputHead : public OutputHead {
                                                  std::span<const Ask> asks) const override {
     const Matrix logits = to_logits_(hidden);
     std::vector<std::vector<Candidate>> candidates;
+    candidates.reserve(asks.size());
     for (int r = 0; r < logits.rows(); ++r) {
       candidates.push_back(choose_candidates(tokens_, {logits[r], tokens_.size()},
                                              as_eigen(logits).row(r).maxCoeff(), 0, asks[r]));

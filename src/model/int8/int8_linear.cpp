@@ -37,7 +37,7 @@ Eigen::RowVectorXf gains_for(const LinearNumbers& numbers, Storage storage, int 
     }
     total += squares / squares.mean();
   }
-  const Eigen::RowVectorXf norms = total.cwiseMax(1e-8F).cwiseSqrt();
+  Eigen::RowVectorXf norms = total.cwiseMax(1e-8F).cwiseSqrt();
   if (storage == Storage::rows) return norms.cwiseSqrt();
   if (seen.variance.empty()) return norms;
   // The error grows with |x ⊙ gains| |W / gains|, which this makes least. The floor is for inputs
