@@ -55,10 +55,11 @@ struct Tokenizer::State {
   }
 };
 
-Tokenizer::Tokenizer(std::string_view sentencepiece_model, std::string_view vocabulary)
+Tokenizer::Tokenizer(std::string_view sentencepiece_model, std::string_view vocabulary,
+                     std::string_view file_name)
     : state_(std::make_unique<State>()) {
   if (!state_->processor.LoadFromSerializedProto(sentencepiece_model).ok()) {
-    fail("the model's sentencepiece file is damaged; fetch or export the model again");
+    fail("the model's {} is damaged; fetch or export the model again", file_name);
   }
   state_->unknown = state_->processor.unk_id();
   if (!vocabulary.empty()) state_->read_vocabulary(vocabulary);
@@ -141,9 +142,9 @@ Tokenizers Tokenizers::from_files(const std::map<std::string, std::string>& file
       files.contains("target_vocab.json") ? "target_vocab.json" : "vocab.json";
   Tokenizers pair;
   parallel_for(2, [&](std::size_t side) {
-    (side == 0 ? pair.source : pair.target) =
-        std::make_shared<const Tokenizer>(file(side == 0 ? "source.spm" : "target.spm"),
-                                          file(side == 0 ? "vocab.json" : target_vocabulary));
+    const char* pieces = side == 0 ? "source.spm" : "target.spm";
+    (side == 0 ? pair.source : pair.target) = std::make_shared<const Tokenizer>(
+        file(pieces), file(side == 0 ? "vocab.json" : target_vocabulary), pieces);
   });
   return pair;
 }

@@ -22,7 +22,8 @@ struct TokenizedText {
 class Tokenizer {
  public:
   // `vocabulary` is a vocab.json that numbers the pieces; when empty, sentencepiece's ids are used.
-  Tokenizer(std::string_view sentencepiece_model, std::string_view vocabulary);
+  Tokenizer(std::string_view sentencepiece_model, std::string_view vocabulary,
+            std::string_view file_name = "spiece.model");
   ~Tokenizer();
 
   TokenizedText encode(std::string_view text) const;  // adds no end mark

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "base/characters.h"
+
 namespace regard {
 namespace {
 
@@ -66,9 +68,8 @@ bool CodePoint::pictograph() const {
 CodePoint code_point_at(std::string_view text, std::size_t position) {
   if (position >= text.size()) return {0, text.size(), text.size()};
   std::size_t end = position;
-  UChar32 code = 0;
-  U8_NEXT_OR_FFFD(text.data(), end, text.size(), code);
-  return {static_cast<char32_t>(code), position, end};
+  const char32_t code = next_character(text, end);
+  return {code, position, end};
 }
 
 CodePoint code_point_before(std::string_view text, std::size_t position) {

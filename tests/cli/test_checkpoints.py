@@ -101,7 +101,7 @@ def test_unknown_model(regard, name, cause):
 @pytest.mark.parametrize("file", ["config.json", "target.spm", "vocab.json", "pytorch_model.bin"])
 def test_missing_or_cut_file_is_named(regard, folder, file):
     os.truncate(folder / file, (folder / file).stat().st_size // 2 + 1)
-    assert file.replace("target.spm", "sentencepiece file") in regard.error("-m", folder, "Hello")
+    assert file in regard.error("-m", folder, "Hello")
     (folder / file).unlink()
     assert re.search(f"has no .*{file}", regard.error("-m", folder, "Hello"))
 
