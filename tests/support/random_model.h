@@ -66,12 +66,19 @@ struct RandomModel {
   Tensors tensors;
   Blobs blobs;
   RandomWeights floats{tensors};
-  Quantiser bytes{tensors, blobs, [] {}};
   Transformer fp32;
   Transformer int8;
 
   explicit RandomModel(const char* json)
-      : fp32(read_config(json), floats), int8(read_config(json), bytes) {}
+      : fp32(read_config(json), floats), int8(packed(fp32.config())) {}
+
+  // The Quantiser's own layers watch their inputs, and so may not run on several threads.
+  Transformer packed(const Config& config) {
+    Quantiser quantiser(tensors, blobs, [] {});
+    const Transformer fills_the_blobs(config, quantiser);
+    Int8Weights weights(blobs);
+    return {config, weights};
+  }
 
   // Never the end mark, which is 0 or 1.
   std::vector<int> tokens(std::mt19937& random, std::size_t count) const {
