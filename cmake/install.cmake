@@ -41,5 +41,5 @@ Includes the C++ library, which needs the suggested packages.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libfmt-dev, libcurl4-openssl-dev, libssl-dev, \
-libicu-dev, libsentencepiece-dev, libre2-dev")
+libicu-dev, libsentencepiece-dev, libprotobuf-dev, libre2-dev")
 include(CPack)
