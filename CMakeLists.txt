@@ -32,6 +32,8 @@ regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto
               EMBEDS models/*.json)
 regard_module(text USES base LINKS PkgConfig::sentencepiece PkgConfig::re2 ICU::uc
               nlohmann_json::nlohmann_json EMBEDS data/languages/*)
+# sentencepiece's header imitates Abseil, and so cannot share a unit with an RE2 that uses it.
+set_source_files_properties(src/text/tokenizer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 regard_module(align USES base)
 regard_module(prepare USES decode store text align)
 regard_module(translate USES prepare)

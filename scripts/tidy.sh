@@ -10,9 +10,10 @@ trap 'rm -rf "$units"' EXIT
 for folder in "$@"; do
   [ -d "$folder" ] || continue
   while read -r file; do
-    # Each kernel set and each program has its own unit: they define the same names.
+    # Each kernel set and each program has its own unit: they define the same names. So has the
+    # tokenizer, whose library's header clashes with RE2's.
     unit=$folder
-    if grep -qE 'REGARD_BEGIN_TARGET|LLVMFuzzerTestOneInput|^int main' "$file"; then unit=$file; fi
+    if grep -qE 'REGARD_BEGIN_TARGET|LLVMFuzzerTestOneInput|^int main|<sentencepiece_' "$file"; then unit=$file; fi
     echo "#include \"$PWD/$file\"" >>"$units/${unit//\//_}.cpp"
   done < <(find "$folder" -name '*.cpp' | sort)
 done
