@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "formats/characters.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -36,7 +37,7 @@ std::optional<Cue> read_timing(std::string_view line) {
       R"(^\s*((?:\d+:){1,2}\d+(?:[,.:]\d+)?)\s*-->\s*((?:\d+:){1,2}\d+(?:[,.:]\d+)?))");
   std::string start;
   std::string end;
-  if (!has_arrow(line) || !RE2::PartialMatch(line, pattern, &start, &end)) return std::nullopt;
+  if (!has_arrow(line) || !has_match(line, pattern, &start, &end)) return std::nullopt;
   return Cue{seconds_of(start), seconds_of(end)};
 }
 
@@ -64,7 +65,7 @@ std::vector<Cue> find_srt_cues(std::string_view file) {
       cues.push_back(*cue);
     } else if (is_number && (text(i - 1).empty() || read_timing(text(i + 1)))) {
       continue;
-    } else if (cues.empty() || RE2::PartialMatch(line, like_timing)) {
+    } else if (cues.empty() || has_match(line, like_timing)) {
       fail_on_timing(i, ',');
     } else {
       cues.back().lines.push_back(lines[i]);

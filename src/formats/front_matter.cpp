@@ -6,6 +6,7 @@
 
 #include "formats/characters.h"
 #include "formats/quoting.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -22,7 +23,7 @@ constexpr Syntax kTomlLiteral{
 std::string quote_if_not_plain(std::string_view text) {
   static const RE2 syntax(
       R"(^[-?:,\[\]{}#&*!|>'"%@`]|:(\s|$)|\s#|^(?i:y|n|yes|no|on|off|true|false|null|~|[-+.:\w]*\d[-+.:\w]*)$)");
-  if (!RE2::PartialMatch(text, syntax)) return std::string(text);
+  if (!has_match(text, syntax)) return std::string(text);
   return '\'' + kYamlSingleQuoted.escape(text) + '\'';
 }
 
@@ -76,7 +77,7 @@ void read_scalar(SplicedDocument& document, Range value, bool is_toml) {
   const char first = byte_at(file, value.begin);
   if (is_one_of(first, "\"'")) return read_quoted_scalar(document, value, is_toml);
   static const RE2 collection(R"(^([\[{&*!#]|-\s|[\w-]+:\s))");
-  if (is_toml || value.empty() || RE2::PartialMatch(value.of(file), collection)) return;
+  if (is_toml || value.empty() || has_match(value.of(file), collection)) return;
 
   if (is_one_of(first, "|>")) {
     value.begin = skip_until(file, value.begin, "\r\n");
@@ -105,15 +106,15 @@ std::size_t read_front_matter(SplicedDocument& document) {
   if (!is_fence(lines.front()) || fence == lines.end()) return 0;
   // Without a key first, the dashes are a rule and a heading's underline.
   static const RE2 first_key(R"(^(\s*#.*\n)*\s*(\[|[\w"'][\w"' .-]*[:=]))");
-  if (!RE2::PartialMatch(Range{lines[0].end, fence->begin}.of(file), first_key)) return 0;
+  if (!has_match(Range{lines[0].end, fence->begin}.of(file), first_key)) return 0;
 
   static const RE2 text_key(R"((?i)^(["']?(?:title|description)["']?[ \t]*[:=]))");
   for (auto line = lines.begin() + 1; line != fence; ++line) {
     if (is_toml && byte_at(file, line->begin) == '[') break;  // a table: no longer the page's own
     std::string key;
-    if (!RE2::PartialMatch(line->of(file), text_key, &key)) continue;
+    if (!has_match(line->of(file), text_key, &key)) continue;
     const auto next_key = std::find_if(line + 1, fence, [&](Range next) {
-      return is_toml ? RE2::PartialMatch(next.of(file), text_key) : !is_white(file[next.begin]);
+      return is_toml ? has_match(next.of(file), text_key) : !is_white(file[next.begin]);
     });
     read_scalar(document, without_white_edges(file, {line->begin + key.size(), next_key->begin}),
                 is_toml);

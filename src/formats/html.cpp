@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "formats/characters.h"
 #include "formats/readers.h"
+#include "text/patterns.h"
 
 namespace regard {
 
@@ -278,7 +279,7 @@ void HtmlReader::update_declarations(const Tag& tag, bool is_translated) {
 void HtmlReader::declare_utf8(Range markup) {
   static const RE2 declared(R"((?i)\b(?:charset|encoding)\s*=\s*["']?([\w.:-]+))");
   re2::StringPiece name;
-  if (RE2::PartialMatch(markup.of(text_), declared, &name) &&
+  if (has_match(markup.of(text_), declared, &name) &&
       ascii_lower({name.data(), name.size()}) != "utf-8") {
     document_.replace(Range{0, name.size()}.shifted(name.data() - text_.data()), "utf-8");
   }

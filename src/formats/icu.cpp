@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/characters.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -41,7 +42,7 @@ std::string take_shared_start(std::span<std::string> sentences, std::string_view
 
 IcuText::IcuText(std::string_view text, bool from_selector)
     : text_(text),
-      has_selector_(from_selector || RE2::PartialMatch(text, selector_pattern())),
+      has_selector_(from_selector || has_match(text, selector_pattern())),
       ends_(text.size()) {
   std::vector<std::size_t> opens;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -67,7 +68,7 @@ std::optional<std::size_t> IcuText::skip_quoted(std::size_t position) const {
 std::optional<Selector> IcuText::selector_at(std::size_t position) const {
   if (!has_selector_ || text_[position] != '{') return std::nullopt;
   const std::string_view text = text_.substr(0, ends_[position]);
-  re2::StringPiece rest(text.substr(position));
+  re2::StringPiece rest = as_piece(text.substr(position));
   std::string type;
   if (!RE2::Consume(&rest, selector_pattern(), &type)) return std::nullopt;
   Selector selector{{position, text.size()}, type != "select", {}};

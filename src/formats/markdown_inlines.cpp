@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "formats/characters.h"
+#include "text/patterns.h"
 #include "text/placeholders.h"
 
 namespace regard {
@@ -271,8 +272,8 @@ void InlineReader::read_words(Range bytes) {
   };
 
   std::array<re2::StringPiece, 5> groups;
-  while (
-      extension_pattern().Match(text, position, text.size(), RE2::UNANCHORED, groups.data(), 5)) {
+  while (extension_pattern().Match(as_piece(text), position, text.size(), RE2::UNANCHORED,
+                                   groups.data(), 5)) {
     const std::size_t begin = groups[0].data() - text.data();
     add_plain_until(begin);
     line_stands_alone_ |= !groups[1].empty();

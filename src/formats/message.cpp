@@ -10,6 +10,7 @@
 #include "formats/icu.h"
 #include "formats/quoting.h"
 #include "formats/tags.h"
+#include "text/patterns.h"
 #include "text/placeholders.h"
 
 namespace regard {
@@ -75,7 +76,7 @@ std::size_t find_mnemonic(std::string_view text) {
   static const RE2 initials(R"(\p{Lu}&\p{Lu})");
   const std::size_t mark = text.find_first_of("&_");
   const bool is_mnemonic = mark != kNowhere && text.size() <= kLongestMenuEntry &&
-                           RE2::PartialMatch(text, pattern) && !RE2::PartialMatch(text, initials);
+                           has_match(text, pattern) && !has_match(text, initials);
   return is_mnemonic ? mark : kNowhere;
 }
 
@@ -237,7 +238,7 @@ class MessageReader {
       return std::min(known->end, text.size());
     // Links to other messages, in i18next and vue-i18n.
     static const RE2 link(R"(\$t\([^()]*\)|@(?:\.\w+)?:[\w.-]*\w)");
-    re2::StringPiece rest(text.substr(at));
+    re2::StringPiece rest = as_piece(text.substr(at));
     return is_one_of(text[at], "$@") && RE2::Consume(&rest, link) ? text.size() - rest.size() : at;
   }
 
@@ -298,7 +299,7 @@ void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int 
 std::size_t skip_directive(std::string_view text, std::size_t position) {
   static const RE2 pattern(
       R"(%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)");
-  re2::StringPiece rest(text.substr(position));
+  re2::StringPiece rest = as_piece(text.substr(position));
   RE2::Consume(&rest, pattern);
   return text.size() - rest.size();
 }

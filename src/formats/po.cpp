@@ -11,6 +11,7 @@
 #include "formats/po_entries.h"
 #include "formats/quoting.h"
 #include "formats/readers.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -88,7 +89,7 @@ class PoHeader {
   const std::string& text() const { return text_; }
   std::string get(std::string_view name) const {
     std::string value;
-    RE2::PartialMatch(text_, pattern(name), &value);
+    has_match(text_, pattern(name), &value);
     return value;
   }
   void set(std::string_view name, std::string_view value) {
@@ -162,9 +163,8 @@ class PoReader {
     const std::optional<PluralRule> ours = plural_rule_of(languages_.to);
     int forms = 0;
     constexpr int kMostForms = 10;
-    const bool is_stated =
-        RE2::PartialMatch(header.get("Plural-Forms"), R"(nplurals *= *(\d+))", &forms) &&
-        forms > 0 && forms <= kMostForms;
+    const bool is_stated = has_match(header.get("Plural-Forms"), R"(nplurals *= *(\d+))", &forms) &&
+                           forms > 0 && forms <= kMostForms;
     if (is_stated && (is_theirs || !ours)) {
       rule_ = {forms, "", forms == 1 ? -1 : (ours ? std::min(ours->singular, forms - 2) : 0)};
     } else if (ours) {

@@ -10,6 +10,7 @@
 #include "formats/readers.h"
 #include "formats/splicer.h"
 #include "formats/tags.h"
+#include "text/patterns.h"
 #include "text/sentences.h"
 #include "text/unicode.h"
 
@@ -134,7 +135,7 @@ class SubtitleReader {
         CueLine line = read_cue_line(file_, bytes, i);
         if (line.body.empty()) continue;
         std::string name;
-        RE2::PartialMatch(line.text, speaker_pattern(), nullptr, &name);
+        has_match(line.text, speaker_pattern(), nullptr, &name);
         ++name_counts_[name.substr(0, name.find(':'))];
         lines_.push_back(std::move(line));
       }
@@ -167,7 +168,7 @@ class SubtitleReader {
   std::size_t speaker_size(std::string_view text) const {
     std::string dash;
     std::string label;
-    RE2::PartialMatch(text, speaker_pattern(), &dash, &label);
+    has_match(text, speaker_pattern(), &dash, &label);
     const std::string name = label.substr(0, label.find(':'));
     const auto count = name_counts_.find(name);
     const bool is_name = !has_lower(name.substr(0, name.find('('))) ||
@@ -221,8 +222,8 @@ class SubtitleReader {
     static const RE2 marks_and_parentheses(R"(([\[\]♪♫♬()]))");
     while (true) {
       re2::StringPiece mark;
-      const bool found = RE2::PartialMatch(
-          bytes.of(file_), is_in_parentheses ? marks_and_parentheses : marks, &mark);
+      const bool found =
+          has_match(bytes.of(file_), is_in_parentheses ? marks_and_parentheses : marks, &mark);
       const Range text{bytes.begin,
                        found ? static_cast<std::size_t>(mark.data() - file_.data()) : bytes.end};
       if (&syntax_ == &kVttText) {
@@ -263,8 +264,7 @@ std::unique_ptr<Document> read_vtt(std::string content, const Languages& languag
   SubtitleReader(*document, find_vtt_cues(file), kVttText, languages).read();
 
   static const RE2 header_language(R"((?i)^(?:[^\r\n]+(?:\r\n|\r|\n))+?lang(?:uage)?: *([\w-]+))");
-  if (re2::StringPiece code;
-      RE2::PartialMatch(file.substr(0, file.find("-->")), header_language, &code)) {
+  if (re2::StringPiece code; has_match(file.substr(0, file.find("-->")), header_language, &code)) {
     document->replace(Range{0, code.size()}.shifted(code.data() - file.data()), languages.to);
   }
   return document;

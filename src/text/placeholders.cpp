@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "text/patterns.h"
 #include "text/unicode.h"
 
 namespace regard {
@@ -43,12 +44,12 @@ constexpr Pattern kCode{
 constexpr Pattern kEmoticon{R"([:;]-?[()DPp/]+|</?3+|:[a-z0-9_+-]+:)"};
 
 std::size_t match_length(const Pattern& pattern, std::string_view text) {
-  re2::StringPiece rest(text.data(), text.size());
+  re2::StringPiece rest = as_piece(text);
   return RE2::Consume(&rest, *pattern) ? text.size() - rest.size() : 0;
 }
 
 bool matches_whole(const Pattern& pattern, std::string_view text) {
-  return RE2::FullMatch({text.data(), text.size()}, *pattern);
+  return RE2::FullMatch(as_piece(text), *pattern);
 }
 
 std::size_t placeholder_length(std::string_view text, std::size_t position) {
