@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "base/error.h"
-#include "base/threads.h"
 
 namespace regard {
 namespace {
@@ -140,13 +139,10 @@ Tokenizers Tokenizers::from_files(const std::map<std::string, std::string>& file
   }
   const char* target_vocabulary =
       files.contains("target_vocab.json") ? "target_vocab.json" : "vocab.json";
-  Tokenizers pair;
-  parallel_for(2, [&](std::size_t side) {
-    const char* pieces = side == 0 ? "source.spm" : "target.spm";
-    (side == 0 ? pair.source : pair.target) = std::make_shared<const Tokenizer>(
-        file(pieces), file(side == 0 ? "vocab.json" : target_vocabulary), pieces);
-  });
-  return pair;
+  const auto side = [&](const char* pieces, const char* vocabulary) {
+    return std::make_shared<const Tokenizer>(file(pieces), file(vocabulary), pieces);
+  };
+  return {side("source.spm", "vocab.json"), side("target.spm", target_vocabulary)};
 }
 
 }  // namespace regard
