@@ -238,8 +238,7 @@ class MessageReader {
       return std::min(known->end, text.size());
     // Links to other messages, in i18next and vue-i18n.
     static const RE2 link(R"(\$t\([^()]*\)|@(?:\.\w+)?:[\w.-]*\w)");
-    re2::StringPiece rest = as_piece(text.substr(at));
-    return is_one_of(text[at], "$@") && RE2::Consume(&rest, link) ? text.size() - rest.size() : at;
+    return is_one_of(text[at], "$@") ? at + match_length(link, text.substr(at)) : at;
   }
 
   bool has_argument(Range range) const {
@@ -299,9 +298,7 @@ void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int 
 std::size_t skip_directive(std::string_view text, std::size_t position) {
   static const RE2 pattern(
       R"(%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)");
-  re2::StringPiece rest = as_piece(text.substr(position));
-  RE2::Consume(&rest, pattern);
-  return text.size() - rest.size();
+  return position + match_length(pattern, text.substr(position));
 }
 
 }  // namespace regard

@@ -14,4 +14,10 @@ bool has_match(std::string_view text, const RE2& pattern, Captures... captures) 
   return RE2::PartialMatch(as_piece(text), pattern, captures...);
 }
 
+// The length of the match at the very start of the text; 0 if there is none.
+inline std::size_t match_length(const RE2& pattern, std::string_view text) {
+  re2::StringPiece rest = as_piece(text);
+  return RE2::Consume(&rest, pattern) ? text.size() - rest.size() : 0;
+}
+
 }  // namespace regard

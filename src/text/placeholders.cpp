@@ -43,11 +43,6 @@ constexpr Pattern kCode{
     R"(|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4,12}){4}|\w*(?:\d+[A-Za-z]+){2}\d\w*)"};  // ids, hashes
 constexpr Pattern kEmoticon{R"([:;]-?[()DPp/]+|</?3+|:[a-z0-9_+-]+:)"};
 
-std::size_t match_length(const Pattern& pattern, std::string_view text) {
-  re2::StringPiece rest = as_piece(text);
-  return RE2::Consume(&rest, *pattern) ? text.size() - rest.size() : 0;
-}
-
 bool matches_whole(const Pattern& pattern, std::string_view text) {
   return RE2::FullMatch(as_piece(text), *pattern);
 }
@@ -55,13 +50,13 @@ bool matches_whole(const Pattern& pattern, std::string_view text) {
 std::size_t placeholder_length(std::string_view text, std::size_t position) {
   const std::string_view rest = text.substr(position);
   if (rest.starts_with('{') || rest.substr(1).starts_with('{')) {
-    if (const std::size_t length = match_length(kBraces, rest)) return length;
+    if (const std::size_t length = match_length(*kBraces, rest)) return length;
   }
   const CodePoint next = code_point_at(rest, 1);
   if (!next || next.space()) return 0;
-  if (rest[0] == '$' && !next.digit()) return match_length(kDollar, rest);
+  if (rest[0] == '$' && !next.digit()) return match_length(*kDollar, rest);
   if (rest[0] != '%') return 0;
-  const std::size_t length = match_length(kPercent, rest);
+  const std::size_t length = match_length(*kPercent, rest);
   const bool percentage = code_point_before(text, position).digit() &&  // "50%off", "5%-10%"
                           (code_point_at(rest, length).letter() || next.code == '-');
   return percentage ? 0 : length;
@@ -69,7 +64,7 @@ std::size_t placeholder_length(std::string_view text, std::size_t position) {
 
 std::size_t markup_length(std::string_view text, std::size_t position) {
   if (const std::size_t length = placeholder_length(text, position)) return length;
-  if (text[position] == '\x1B') return match_length(kTerminalCode, text.substr(position));
+  if (text[position] == '\x1B') return match_length(*kTerminalCode, text.substr(position));
   if (text[position] == '\\') {  // an escape, unless it may be the "\new" of a path
     const bool escape = code_point_at(text, position + 1).among(U"nrt") &&
                         !code_point_at(text, position + 2).lower();
@@ -77,7 +72,7 @@ std::size_t markup_length(std::string_view text, std::size_t position) {
   }
   const bool opens =
       code_point_at(text, position).among(U"`<&[") && !code_point_at(text, position + 1).space();
-  return opens ? match_length(kMarkup, text.substr(position)) : 0;
+  return opens ? match_length(*kMarkup, text.substr(position)) : 0;
 }
 
 std::vector<Range> find_from(std::string_view text, std::string_view openers, auto length_at) {

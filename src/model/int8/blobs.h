@@ -40,21 +40,15 @@ struct Blob {
 
 using Blobs = std::map<std::string, Blob, std::less<>>;
 
-// The blobs are not what this program would have made. The cure is to pack again.
-class StalePack : public Error {
- public:
-  using Error::Error;
-};
-
 inline const Blob& find_blob(const Blobs& blobs, std::string_view name) {
   const auto found = blobs.find(name);
-  if (found == blobs.end()) fail<StalePack>("the packed model has no {}", name);
+  if (found == blobs.end()) fail("the packed model has no {}", name);
   return found->second;
 }
 
 inline const Blob& find_blob(const Blobs& blobs, std::string_view name, std::size_t size) {
   const Blob& blob = find_blob(blobs, name);
-  if (blob.bytes.size() != size) fail<StalePack>("the packed model's {} has the wrong size", name);
+  if (blob.bytes.size() != size) fail("the packed model's {} has the wrong size", name);
   return blob;
 }
 

@@ -94,7 +94,7 @@ Int8Linear::Int8Linear(Blob blob, int inputs, int outputs) : blob_(std::move(blo
   const auto* header = blob_.as<LinearHeader>();
   if (blob_.bytes.size() < sizeof *header || header->inputs != inputs || header->outputs <= 0 ||
       (outputs != 0 && header->outputs != outputs) || header->blob_size() != blob_.bytes.size()) {
-    fail<StalePack>("a packed matrix has the wrong shape");
+    fail("a packed matrix has the wrong shape");
   }
   storage_ = header->storage;
   outputs_ = header->outputs;
