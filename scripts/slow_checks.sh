@@ -7,6 +7,7 @@
 #   asan          the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   tsan          the C++ tests and those of batches under ThreadSanitizer
 #   fuzz          each target of tests/fuzz for FUZZ_SECONDS (60); FUZZ_TARGETS names only some
+#   train         the training script, with PyTorch and PEFT, which it installs
 #   qemu          the NEON kernels, cross-compiled and emulated
 #   fetchcontent  the library's example, fetching the last commit through git
 #   root          the README's two commands, then the .deb, each in a minimal Debian root;
@@ -14,7 +15,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-stages=(asan tsan fuzz qemu fetchcontent root)
+stages=(asan tsan fuzz train qemu fetchcontent root)
 work=$PWD/build-slow
 jobs=${JOBS:-$(nproc)}
 python=${PYTHON:-$PWD/.venv/bin/python}
@@ -61,6 +62,12 @@ stage_fuzz() {
     "$build/tests/fuzz/fuzz_$name" -max_total_time="${FUZZ_SECONDS:-60}" -timeout=10 \
       -verbosity=0 -print_final_stats=1 -artifact_prefix="$build/$name-" "${arguments[@]}"
   done
+}
+
+stage_train() {
+  python3 -m venv "$work/train"
+  "$work/train/bin/pip" install --quiet -r scripts/train/requirements.txt peft pytest
+  "$work/train/bin/pytest" --quiet tests/train/slow_training.py
 }
 
 stage_qemu() { scripts/checks/test_neon.sh; }
