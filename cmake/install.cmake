@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS regard)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+install(FILES models/regard-en-fr/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/models/regard-en-fr)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # The program prints its own manual page and completions.

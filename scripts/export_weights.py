@@ -23,6 +23,8 @@ class Checkpoint:
     def __init__(self, name: str) -> None:
         known = {entry["name"]: entry for entry in json.loads(CATALOGUE.read_bytes())["models"]}
         entry = known.get(name, {})
+        if "adapter" in entry:
+            raise ValueError(f"{name} has an adapter; use `regard models export {name}`")
         self.name = name
         self.is_local = not entry and Path(name).is_dir()
         self.revision = entry.get("revision")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,18 +15,23 @@ namespace regard {
 class Engine;  // private to the library
 
 enum class Precision { int8, fp32 };
+enum class Formality { formal, informal };  // in French, vous or tu
 
-// A Model reads `model`, `precision` and `threads`. A Translator reads the others.
+// A Model reads `model`, `adapter`, `precision` and `threads`. A Translator reads the others.
 struct Options {
-  std::string model = "t5-base";  // a catalogue name, ORG/REPO, a folder or FILE.json
-  std::string from{};             // empty: the model's default, English for T5
-  std::string to{};               // empty: the model's default, French for T5
+  // A catalogue name, ORG/REPO, a folder or FILE.json. If it is empty, the model is the adapter's
+  // base, or else regard-en-fr for French and t5-base for any other `to`.
+  std::string model{};
+  std::string from{};  // empty: the model's default, English for T5
+  std::string to{};    // empty: the model's default, French for T5
   Precision precision = Precision::int8;
   int beam = 1;
-  int threads = 0;         // 0: every core that the process may use
-  bool raw = false;        // hand each text to the model as it is
-  int alternatives = 0;    // other translations to find for each text
-  std::string glossary{};  // the path of a CSV or TSV file of terms
+  int threads = 0;                       // 0: every core that the process may use
+  bool raw = false;                      // hand each text to the model as it is
+  int alternatives = 0;                  // other translations to find for each text
+  std::string glossary{};                // the path of a CSV or TSV file of terms
+  std::string adapter{};                 // the folder of a LoRA adapter
+  std::optional<Formality> formality{};  // an error for a model that cannot choose
 };
 
 // Any number of threads may use it at once. Copies share one model, and the last to be destroyed

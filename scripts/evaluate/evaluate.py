@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what text handling does for quality, against the same model with --raw.
 
-    scripts/evaluate/evaluate.py CORPUS [SET...] [--model t5-base] [--lines N] [--keep FOLDER]
+    scripts/evaluate/evaluate.py CORPUS [SET...] [--model NAME] [--lines N] [--keep FOLDER]
 
 docs/quality.md describes the sets and the files that CORPUS must hold.
 """
@@ -12,6 +12,7 @@ import random
 import re
 import statistics
 import subprocess
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -20,6 +21,9 @@ from pathlib import Path
 from typing import Any
 
 import sacrebleu
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "train"))
+from address import Address, AddressReader
 
 Pairs = list[tuple[str, str]]
 Result = dict[str, Any]
@@ -31,10 +35,11 @@ SAMPLE_PLACEHOLDERS = ["%1$s", "%2$d", "{name}", "{0}", "{{user}}", "${HOME}", "
 @dataclass
 class Translator:
     binary: Path
-    model: str
+    flags: list[str]
+    with_raw: bool
 
     def run(self, lines: list[str], *flags: str) -> list[Result]:
-        command = [str(self.binary), "-m", self.model, "--quiet", "--jsonl", *flags]
+        command = [str(self.binary), *self.flags, "--quiet", "--jsonl", *flags]
         text = "".join(line + "\n" for line in lines)
         done = subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True)
         return [json.loads(line) for line in done.stdout.splitlines()]
@@ -90,6 +95,7 @@ SETS: dict[str, Callable[[Path], Pairs]] = {
     "news2014": parallel("newstest2014"),
     "tatoeba": parallel("tatoeba-sample"),
     "informal": parallel("rocs-mt-raw"),
+    "dialogue": parallel("dialogue"),
     "three": three_sentences,
     "interface": interface_strings,
     "capitals": capitals,
@@ -129,7 +135,7 @@ def by_confidence(results: list[Result], references: list[str]) -> str:
 def compare(name: str, pairs: Pairs, translator: Translator, keep: Path | None) -> None:
     sources, references = [e for e, _ in pairs], [f for _, f in pairs]
     print(f"{name}, {len(pairs)} lines")
-    for label, flags in [("raw", ["--raw"]), ("default", [])]:
+    for label, flags in [("raw", ["--raw"])] * translator.with_raw + [("default", [])]:
         results = translator.run(sources, *flags)
         print(f"  {label:8}{scores(results, references)}{placeholders_kept(results)}", flush=True)
         if keep:
@@ -137,6 +143,15 @@ def compare(name: str, pairs: Pairs, translator: Translator, keep: Path | None) 
             text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
             (keep / f"{name}.{label}.jsonl").write_text(text, encoding="utf-8")
     print(f"  chrF by confidence: {by_confidence(results, references)}")
+
+
+def count_address(lines: list[str], translator: Translator) -> None:
+    """Of the translations that say tu or vous, the share that say only the one asked for."""
+    for formality, wanted in [("formal", Address.VOUS), ("informal", Address.TU)]:
+        texts = [each["translation"] for each in translator.run(lines, "--formality", formality)]
+        found = Counter(AddressReader([]).read(text, imperatives=False) for text in texts)
+        addressed = len(texts) - found[Address.NONE]
+        print(f"address, {formality}: {found[wanted]} of {addressed}")
 
 
 def count_sentence_cases(corpus: Path, splitter: Path) -> None:
@@ -165,21 +180,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = [*SETS, "sentences", "cost"]
+    names = [*SETS, "address", "sentences", "cost"]
     parser.add_argument("corpus", type=Path)
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"of {', '.join(names)}")
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
-    parser.add_argument("--model", default="t5-base")
+    parser.add_argument("--model", default="regard-en-fr")
+    parser.add_argument("--adapter", type=Path)
+    parser.add_argument("--beam", type=int, default=1)
+    parser.add_argument("--no-raw", action="store_true", help="leave out the runs with --raw")
     parser.add_argument("--lines", type=int, help="use about this many, evenly spread")
     parser.add_argument("--keep", type=Path, help="a folder for the translations")
     arguments = parser.parse_args()
     if unknown := set(arguments.sets) - set(names):
         parser.error(f"no set is named {unknown.pop()}")
 
-    translator = Translator(arguments.build / "regard", arguments.model)
-    for name in arguments.sets or names:
+    flags = ["-m", arguments.model, "--beam", str(arguments.beam)]
+    flags += ["--adapter", str(arguments.adapter)] if arguments.adapter else []
+    translator = Translator(arguments.build / "regard", flags, not arguments.no_raw)
+    for name in arguments.sets or [name for name in names if name != "address"]:
         if name == "sentences":
             count_sentence_cases(arguments.corpus, arguments.build / "tests" / "split_sentences")
+            continue
+        if name == "address":
+            talk = SETS["tatoeba"](arguments.corpus) + SETS["dialogue"](arguments.corpus)
+            count_address([e for e, _ in talk if re.search(r"(?i)\byou", e)], translator)
             continue
         pairs = SETS["news2014" if name == "cost" else name](arguments.corpus)
         pairs = pairs[:: max(1, len(pairs) // (arguments.lines or len(pairs)))]

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Translates seeded sentences that hold quantities, and counts the facts that changed.
 
-    scripts/evaluate/quantities.py [--count 2000] [--to fr de ro] [--model t5-base] [--seed 0]
+    scripts/evaluate/quantities.py [--count 2000] [--to fr de ro] [--model NAME] [--seed 0]
 
 The judge, quantity_judge.py, shares no code with regard. The exit status is 1 if a fact changed.
 """
@@ -271,7 +271,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--binary", type=Path, default=Path(__file__).parents[2] / "build/regard")
-    parser.add_argument("--model", default="t5-base")
+    parser.add_argument("--model", help="the default is regard's own for each language")
     parser.add_argument("--to", nargs="+", default=["fr", "de", "ro"])
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
@@ -279,7 +279,7 @@ def main() -> int:
 
     changed = 0
     for language in arguments.to:
-        command = [str(arguments.binary), "-m", arguments.model]
+        command = [str(arguments.binary), *(["-m", arguments.model] if arguments.model else [])]
         results = measure(command, language, arguments.count, arguments.seed)
         wrong = [result for result in results if result.faults]
         for result in wrong:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Counts how often each rule that edits the model's output helps, and how often it harms.
 
-    scripts/evaluate/repairs.py CORPUS [SET...] [--model t5-base] [--show RULE]
+    scripts/evaluate/repairs.py CORPUS [SET...] [--model NAME] [--show RULE]
 
 A change helps if it brings the line nearer to its reference, in characters to insert or delete.
 The informal set is left out by default: its references do not follow their source's case and stops.
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("sets", nargs="*", default=["flores", "news2014", "tatoeba", "interface"])
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
-    parser.add_argument("--model", default="t5-base")
+    parser.add_argument("--model", default="regard-en-fr")
     parser.add_argument("--show", metavar="RULE", help="print the changes of this rule that harm")
     arguments = parser.parse_args()
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
-import torch
 from torch import Tensor
 
 KEY = "base_model.model.{}.lora_{}.weight"
@@ -18,21 +17,16 @@ class Adapter:
     factors: dict[str, tuple[Tensor, Tensor]]  # for each layer, A [rank, in] and B [out, rank]
     settings: dict[str, Any]  # for regard; docs/adapters.md lists them
 
-    def joined(self, other: "Adapter") -> "Adapter":
-        """Both updates as one, whose rank is the sum of theirs."""
-        factors = {
-            name: (
-                torch.cat([a, other.factors[name][0]]),
-                torch.cat([b, other.factors[name][1]], dim=1),
-            )
-            for name, (a, b) in self.factors.items()
-        }
-        return Adapter(self.base, factors, self.settings)
+    @property
+    def rank(self) -> int:
+        return len(next(iter(self.factors.values()))[0])
 
 
 def read_adapter(folder: Path) -> Adapter:
-    """Only for what write_adapter() wrote."""
+    """Only for what write_adapter() wrote. Raises ValueError for another."""
     config = json.loads((folder / "adapter_config.json").read_bytes())
+    if config["lora_alpha"] != config["r"] or "peft_version" in config:
+        raise ValueError(f"{folder} was not made by this script; merge it into its base first")
     tensors = safetensors.torch.load_file(folder / "adapter_model.safetensors")
     factors = {
         name: (tensors[KEY.format(name, "A")].float(), tensors[KEY.format(name, "B")].float())
@@ -50,16 +44,15 @@ def write_adapter(adapter: Adapter, folder: Path) -> None:
         balance = (b.norm() / a.norm()).sqrt().clamp(min=1e-3)
         tensors[KEY.format(name, "A")] = (a * balance).half().contiguous()
         tensors[KEY.format(name, "B")] = (b / balance).half().contiguous()
-    rank = len(next(iter(adapter.factors.values()))[0])
     config = {
         "peft_type": "LORA",
         "task_type": "SEQ_2_SEQ_LM",
         "base_model_name_or_path": adapter.base,
-        "r": rank,
-        "lora_alpha": rank,
+        "r": adapter.rank,
+        "lora_alpha": adapter.rank,
         "target_modules": sorted({name.rpartition(".")[2] for name in adapter.factors}),
     }
     weights = safetensors.torch.save(tensors, {"format": "pt"})
     (folder / "adapter_model.safetensors").write_bytes(weights)
-    for file, content in [("adapter_config.json", config), ("regard.json", adapter.settings)]:
+    for file, content in [("regard.json", adapter.settings), ("adapter_config.json", config)]:
         (folder / file).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")

@@ -9,11 +9,12 @@ from pair_files import Pair
 LITERAL = re.compile(
     r"""(?::[\w:]+:)?(`+)[^`]+\1(?!_)             # code, in Markdown or reST
       | \{\{[^{}]*\}\} | \$?\{[^{}]*\}            # {{name}} {name}
-      | %(?:\d\$|\(\w+\))?[\d.]*l?[sdifuS@] | %\d | %[A-Z]{3,} | \$\(\w+\) | \$\d\b
+      | %(?:\d\$|\(\w+\))?[\d.]*l?[sdifuS@] | %\d | %[A-Z]{3,}
+      | \$\(\w+\) | \$\d\b(?![.,]\d|\ [bm]illion)
       | </?\w[^<>]*> | https?://\S*\w""",
     re.VERBOSE,
 )
-COUNT = re.compile(r"%.*[diu]$|[{%].*(count|num|total)", re.IGNORECASE)
+COUNT = re.compile(r"%.*[diu]$|[{%].*((?<!ac)count(?!r)|num|total)", re.IGNORECASE)
 MARKUP = re.compile(r"[`*_{}<>\\|~^#\[\]]")
 SENTENCE_BREAK = re.compile(r"(?<=[a-zé\d)\]]{2}[.?!]) (?=[A-ZÀÇÉÊ])|(?<= [?!]) (?=[A-ZÀÇÉÊ])")
 ENDING = re.compile(r" ?[.?!:,;]*$")
@@ -50,7 +51,9 @@ def with_stand_ins(english: str, french: str) -> Pair | None:
 def in_sentence_case(english: str, french: str) -> str:
     """Lowers Title Case, but for the names, which the French repeats."""
     first, *rest = english.split()
-    if english.endswith((".", ",")) or any(w.islower() and w not in MINOR_WORDS for w in rest):
+    if english.endswith((".", ",", "?", "!", '"')) or any(
+        w.islower() and w not in MINOR_WORDS for w in rest
+    ):
         return english
     common = [w.istitle() and w != "I" and w.strip(":?!.,()") not in french for w in rest]
     if first.islower() or re.search(r" [A-ZÉ][a-zé]", french) and len(rest) > 3:
@@ -59,6 +62,8 @@ def in_sentence_case(english: str, french: str) -> str:
 
 
 def with_ending_of(english: str, french: str) -> str:
+    if english.endswith(('"', ")")):
+        return french
     ending = english[len(english.rstrip(".?!:,;")) :]
     return ENDING.sub("", french, count=1) + (
         " " + ending if ending[:1] in list("?!:;") else ending
@@ -69,10 +74,12 @@ def is_doubtful(english: str, french: str) -> bool:
     def digits(text: str) -> list[str]:
         return sorted(re.findall(r"[1-9]", text))
 
+    slack = 45 if english.endswith(",") else 14  # French closes a letter at length
     clock = re.search(r"\d ?[ap]\.?m\b", english, re.IGNORECASE)
     return (
         not re.search(r"[A-Za-z]{2}", english)
-        or not 0.7 * len(english) - 6 <= len(french) <= 1.7 * len(english) + 14
+        or bool(re.fullmatch(r"\w+(\.\w+)+", english))  # a key, and no text
+        or not 0.7 * len(english) - 6 <= len(french) <= 1.7 * len(english) + slack
         or (digits(english) != digits(french) and not clock)
         or english.count("(") != french.count("(")
         or english.endswith("?") != french.endswith("?")

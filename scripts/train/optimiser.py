@@ -41,6 +41,11 @@ class Covariance:
             return 1 / (variances + damping + variances.mean())
         return torch.cholesky_inverse(torch.linalg.cholesky(self.sum / self.count + damping.diag()))
 
+    def length_of(self, rows: Tensor) -> Tensor:
+        """In whitened space."""
+        product = rows @ self.sum if self.full else rows * self.sum
+        return ((product * rows).sum() / self.count).sqrt()
+
     def random_rows(self, count: int) -> Tensor:
         """They lean towards the directions in which the vectors vary most."""
         noise, deviations = torch.randn(count, len(self.sum)), self.variances().sqrt()
@@ -73,7 +78,7 @@ def observe(layers: list[LoraLinear], run_samples: Callable[[], None]) -> dict[T
 
 
 class Optimiser:
-    """Also gives A its first value. B starts at zero, so the model starts unchanged."""
+    """Also sets the factors to start from, in a way that leaves the model unchanged."""
 
     def __init__(self, layers: list[LoraLinear], run_samples: Callable[[], None]) -> None:
         covariances = observe(layers, run_samples)
@@ -81,9 +86,14 @@ class Optimiser:
         self.inverses = {factor: each.inverse() for factor, each in covariances.items()}
         self.momenta = {factor: torch.zeros_like(factor) for factor in covariances}
         for layer in layers:
-            rows = covariances[layer.a].random_rows(len(layer.a))
-            layer.a.data = FIRST_LENGTH * unit_step(rows, self.inverses[layer.a])
             layer.a.grad = layer.b.grad = None
+            if layer.b.any():  # trained before: a step must change both factors by one share
+                a, b = (covariances[each].length_of(each.data) for each in (layer.a, layer.b))
+                layer.a.data *= (b / a).sqrt()
+                layer.b.data *= (a / b).sqrt()
+            else:
+                rows = covariances[layer.a].random_rows(len(layer.a))
+                layer.a.data = FIRST_LENGTH * unit_step(rows, self.inverses[layer.a])
 
     def step(self, factor: Tensor, gradient: Tensor, length: float) -> None:
         momentum = self.momenta[factor].lerp_(gradient, 1 - MOMENTUM)

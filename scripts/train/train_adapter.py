@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import polib
 import torch
 import transformers
 from adapter_files import Adapter, read_adapter, write_adapter
@@ -49,13 +50,25 @@ def portion_of(argument: str) -> Portion:
     return Portion(Path(match[1]), int(match[2])) if match else Portion(Path(argument))
 
 
+def strings_in(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return [string for each in inner for string in strings_in(each)]
+    return [value] if isinstance(value, str) else []
+
+
+def english_in(path: Path) -> list[str]:
+    """The strings of a JSON or PO catalogue, or the first column of any other file."""
+    text = path.read_text(encoding="utf-8-sig")
+    if path.suffix == ".json":
+        return strings_in(json.loads(text))
+    if path.suffix in (".po", ".pot"):
+        return [each for entry in polib.pofile(text) for each in (entry.msgid, entry.msgid_plural)]
+    return [line.partition("\t")[0] for line in text.splitlines()]
+
+
 def excluded_keys(paths: list[Path]) -> set[str]:
-    """From flat JSON catalogues, and from the first column of any other file."""
-    lines = []
-    for path in paths:
-        text = path.read_text(encoding="utf-8")
-        rows = json.loads(text).values() if path.suffix == ".json" else text.splitlines()
-        lines += [row.partition("\t")[0] for row in rows]
+    lines = [line for path in paths for line in english_in(path)]
     return {key_of(part) for line in lines for part in [line, *SENTENCE_BREAK.split(plain(line))]}
 
 
@@ -90,28 +103,31 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("portions", nargs="+", type=portion_of, metavar="FILE[:COUNT]")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER")
-    add("-m", "--model", default=SHIPPED, help="%(default)s, or a T5 or Marian ORG/REPO or folder")
+    add("-m", "--model", default=SHIPPED, help="what to start from (default: %(default)s)")
     add("--exclude", type=Path, nargs="+", default=[], help="files of English lines to leave out")
-    add("--rank", type=int, default=16, choices=range(1, 129), metavar="N")
+    add("--rank", type=int, default=16, choices=range(1, 129), metavar="N", help="if new")
     add("--passes", type=int, default=1, choices=range(1, 101), metavar="N")
     add("--seed", type=int, default=0)
-    add("--threads", type=int, default=torch.get_num_threads())
+    add("--threads", type=int, default=torch.get_num_threads(), choices=range(1, 1025), metavar="N")
     return parser.parse_args()
 
 
 def main() -> None:
     options = parse_arguments()
+    if (options.output / "adapter_config.json").exists():
+        sys.exit(f"{options.output} already holds an adapter; choose another -o")
     rng = random.Random(options.seed)
     torch.manual_seed(options.seed)
     transformers.logging.disable_progress_bar()
-    start = read_adapter(ROOT / "models" / SHIPPED) if options.model == SHIPPED else None
-    base = start.base if start else options.model
+    folder = ROOT / "models" / SHIPPED if options.model == SHIPPED else Path(options.model)
     try:
+        start = read_adapter(folder) if (folder / "adapter_config.json").exists() else None
+        base = start.base if start else str(folder.resolve()) if folder.is_dir() else options.model
         examples = draw_examples(options.portions, excluded_keys(options.exclude), rng, report)
         tokenizer = transformers.AutoTokenizer.from_pretrained(base)
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32).eval()
         options.output.mkdir(parents=True, exist_ok=True)
-    except (PairFileError, OSError) as error:
+    except (PairFileError, OSError, ValueError) as error:
         sys.exit(str(error))
     settings = start.settings if start else T5_SETTINGS if model.config.model_type == "t5" else {}
     tokens = tokenised(examples, tokenizer, settings) if examples else []
@@ -122,19 +138,22 @@ def main() -> None:
     ]
     report(f"training on {len(tokens)} pairs")
 
+    layers = add_lora(model, start.rank if start else options.rank)
     for name, (a, b) in start.factors.items() if start else ():
-        model.get_submodule(name).weight.data += b @ a
-    layers = add_lora(model, options.rank)
-    recipe = repr((options.model, options.rank, options.seed, batches))
+        layers[name].a.data, layers[name].b.data = a, b.T.contiguous()
+    first_values = [layer.b.sum().item() for layer in layers.values()]
+    recipe = repr((base, first_values, options.rank, options.seed, batches))
     checkpoint = Checkpoint(options.output / "checkpoint.pt", recipe)
     train(model, list(layers.values()), batches, checkpoint, options.threads, report)
 
     factors = {name: (layer.a.detach(), layer.b.detach().T) for name, layer in layers.items()}
-    learnt = Adapter(base, factors, settings)
-    write_adapter(start.joined(learnt) if start else learnt, options.output)
+    write_adapter(Adapter(base, factors, settings), options.output)
     checkpoint.path.unlink()
     report(f"done; use it as regard --adapter {options.output}")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit("stopped; the same command goes on from the last checkpoint")

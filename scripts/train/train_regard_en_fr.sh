@@ -1,20 +1,27 @@
 #!/usr/bin/env bash
-# The recipe of the default model's adapter; models/regard-en-fr/README.md describes CORPUS.
-#   scripts/train/train_regard_en_fr.sh CORPUS -o FOLDER
+# The recipe of the default model's adapter; models/regard-en-fr/README.md describes it.
+#   scripts/train/train_regard_en_fr.sh CORPUS FOLDER
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 corpus=${1:?give the folder of the corpus}
-export LC_ALL=C # the order of the files decides what is drawn
+output=${2:?give the folder to write}
+written=$root/data/pairs
+public=$corpus/train
 
-exec "$root/scripts/train/train_adapter.py" --model google-t5/t5-base "${@:2}" \
-  "$root"/data/pairs/*.tsv \
-  "$corpus/train/everyday-tatoeba.tsv" \
-  "$corpus/train/everyday-short.tsv:10000" \
-  "$corpus/train/interface-mozilla.tsv:4500" \
-  "$corpus/train/interface-libreoffice.tsv:2500" \
-  "$corpus/train/interface-django.tsv" \
-  "$corpus/train/web-mozilla.tsv:400" \
-  "$corpus/train/docs-python.tsv:400" \
-  "$corpus/train/prose-tico19.tsv:200" \
-  --exclude "$corpus"/{mt,align,markup}/*.en "$corpus"/files/json/*.en.json \
-  "$root"/tests/quality/{sentences.tsv,held_out.txt}
+train() {
+  "$root/scripts/train/train_adapter.py" "$@" --threads 2 \
+    --exclude "$corpus"/{mt,align,markup}/*.en "$corpus"/files/json/*.en.json \
+    "$root"/tests/quality/{sentences.tsv,held_out.txt}
+}
+
+[ -f "$output/first/adapter_config.json" ] || train -m google-t5/t5-base -o "$output/first" \
+  "$written"/{chat,guides,labels,letters,messages,negations,news}.tsv \
+  "$written"/{prose,recipes,reference,senses,speech,technical}.tsv \
+  "$public"/everyday-{tatoeba.tsv,short.tsv:10000} \
+  "$public"/interface-{mozilla.tsv:4500,libreoffice.tsv:2500,django.tsv} \
+  "$public"/{web-mozilla.tsv:400,docs-python.tsv:400,prose-tico19.tsv:200}
+
+train -m "$output/first" -o "$output" --seed 1 \
+  "$written"/{commands.tsv,exchanges.tsv,labels.tsv:500,messages.tsv:300,negations.tsv:300} \
+  "$written"/{chat.tsv:250,letters.tsv:150,speech.tsv:500,news.tsv:200,reference.tsv:200,guides.tsv:200} \
+  "$public"/{everyday-short.tsv:3500,everyday-tatoeba.tsv:700,interface-mozilla.tsv:1200}

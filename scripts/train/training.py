@@ -22,6 +22,7 @@ SAMPLE_BATCHES = 20  # for the optimiser's statistics
 WARM_UP_STEPS = 8
 LONGEST_STEP = 0.002
 LONGEST_WALK = 0.032  # noise adds up as the root of the number of steps, so more are shorter
+SHARE_IF_TRAINED = 0.3  # of those lengths: factors that have grown make each step count for more
 CHECKPOINT_SECONDS = 120
 
 
@@ -82,6 +83,7 @@ def train(
         return loss.item(), torch.autograd.grad(loss, optimiser.factors)
 
     done, state = checkpoint.load()
+    share = SHARE_IF_TRAINED if layers[0].b.any() else 1
     use_threads(threads)
     optimiser = Optimiser(layers, run_samples)
     if done > 0:
@@ -89,7 +91,7 @@ def train(
         report(f"going on from step {done}")
 
     steps = [batches[i : i + BATCHES_IN_STEP] for i in range(0, len(batches), BATCHES_IN_STEP)]
-    longest = min(LONGEST_STEP, LONGEST_WALK / len(steps) ** 0.5)
+    longest = share * min(LONGEST_STEP, LONGEST_WALK / len(steps) ** 0.5)
     workers = min(threads, BATCHES_IN_STEP)
     loss_sum, tokens, saved_at = 0.0, 0, time.monotonic()
     with ThreadPoolExecutor(workers, "", use_threads, (threads // workers,)) as pool:

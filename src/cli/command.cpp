@@ -62,17 +62,29 @@ void add_encoding_flag(CLI::App& command, Call& call) {
              "The input's encoding, such as windows-1252 (default: UTF-8)", call.files.encoding);
 }
 
+void add_adapter_flag(CLI::App& command, Call& call) {
+  add_string(command, "--adapter", "FOLDER", "A LoRA adapter to merge into the model",
+             call.options.adapter);
+}
+
 void add_model_flags(CLI::App& command, Call& call) {
   constexpr int kWidestBeam = 32;
   constexpr int kMostThreads = 1024;
   Options& options = call.options;
   command.option_defaults()->group("Model");
-  add_string(command, "-m,--model", "MODEL",
-             "A name, ORG/REPO, a folder or FILE.json (default: t5-base)", options.model);
+  add_string(
+      command, "-m,--model", "MODEL",
+      "A name, ORG/REPO, a folder or FILE.json (default: regard-en-fr, or t5-base for de and ro)",
+      options.model);
+  add_adapter_flag(command, call);
   add_string(command, "--from", "LANG", "The language of the input (default: the model's, en)",
              options.from);
   add_string(command, "--to", "LANG", "The language to write, such as fr, de or ro (default: fr)",
              options.to);
+  add_choice(command, "--formality", {"formal", "informal"}, "Say vous or tu (default: formal)",
+             [&](const std::string& name) {
+               options.formality = name == "formal" ? Formality::formal : Formality::informal;
+             });
   add_number(
       command, "--beam", "N", "Search N translations at once (default: 1, greedy)",
       [&](int number) { options.beam = number; }, CLI::Range(1, kWidestBeam));

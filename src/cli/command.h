@@ -59,8 +59,8 @@ void define_command(CLI::App& command, Call& call, Action action,
                     const std::vector<Example>& examples = {});
 
 // `value_name` stands for the value in the help. It also decides what a shell offers: models for
-// MODEL, files for FILE and PATH, and the choices in "int8|fp32". An empty value is refused, so
-// that an unset shell variable does not quietly mean the default.
+// MODEL, files for FILE, FOLDER and PATH, and the choices in "int8|fp32". An empty value is
+// refused, so that an unset shell variable does not quietly mean the default.
 CLI::Option* add_value(CLI::App& command, const std::string& names, const std::string& value_name,
                        const std::string& help, std::function<void(const std::string&)> store);
 CLI::Option* add_string(CLI::App& command, const std::string& names, const std::string& value_name,
@@ -78,6 +78,7 @@ CLI::Option* add_number(CLI::App& command, const std::string& names, const std::
 // For the help only: CLI11 never sees the text.
 inline void add_text_arguments(CLI::App& command) { command.add_option("TEXT"); }
 void add_encoding_flag(CLI::App& command, Call& call);
+void add_adapter_flag(CLI::App& command, Call& call);
 void add_model_flags(CLI::App& command, Call& call);
 void add_head_flags(CLI::App& command, HeadChoice& choice);
 

@@ -26,7 +26,8 @@ struct Place {
 Offer offer_of(const CLI::Option& option) {
   const std::string& value = option.get_option_text();
   if (value.find('|') != std::string::npos) return {CLI::detail::split(value, '|')};
-  Offer offer{{}, value == "MODEL" || value == "PATH" || value.starts_with("FILE")};
+  Offer offer{
+      {}, value == "MODEL" || value == "PATH" || value == "FOLDER" || value.starts_with("FILE")};
   if (value == "MODEL") {
     for (const NamedModel& model : catalogue()) offer.words.push_back(model.name);
   }

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "store/checkpoint/adapter.h"
 #include "store/model_library.h"
 
 namespace regard {
@@ -31,12 +32,16 @@ ExitStatus pull_model(const Call& call, Terminal& terminal) {
 
 ExitStatus delete_model(const Call& call, Terminal& terminal) {
   const std::string& name = call.options.model;
-  const Removal removal = remove_model(name);
+  const Removal removal = remove_model(name, call.options.adapter);
   terminal.note(removal.freed == 0
                     ? fmt::format("regard's cache holds nothing of {}", name)
                     : fmt::format("removed {}, freeing {}", name, describe_size(removal.freed)));
   if (!removal.kept.empty()) {
     terminal.note(fmt::format("{} is not regard's to delete, and stays", removal.kept.string()));
+  }
+  if (!removal.base.empty()) {
+    terminal.note(
+        fmt::format("its base stays; `regard models remove {}` deletes that", removal.base));
   }
   return kDone;
 }
@@ -44,7 +49,11 @@ ExitStatus delete_model(const Call& call, Terminal& terminal) {
 ExitStatus write_model(const Call& call, Terminal& terminal) {
   if (call.output.empty()) fail<UsageError>("regard models export needs -o FILE.json");
   check_not_overwritten({call.options.model}, call.output);
-  export_model(call.options.model, call.output == "-" ? "/dev/stdout" : call.output, terminal);
+  const fs::path adapter = call.options.adapter;
+  for (const std::string& file : adapter.empty() ? Words() : adapter_files_in(adapter))
+    check_not_overwritten({adapter / file}, call.output);
+  export_model(call.options.model, call.options.adapter,
+               call.output == "-" ? "/dev/stdout" : call.output, terminal);
   return kDone;
 }
 
@@ -58,8 +67,9 @@ ExitStatus ask_for_a_command(const Call& call, Terminal& /*terminal*/) {
 
 void add_models_command(CLI::App& program, Call& call) {
   CLI::App& models = *program.add_subcommand("models", "List, download, export or remove models");
-  define_command(models, call, ask_for_a_command,
-                 {{"regard models pull t5-base", "Get the default model ready for use offline"}});
+  define_command(
+      models, call, ask_for_a_command,
+      {{"regard models pull regard-en-fr", "Get the default model ready for use offline"}});
   CLI::App& list =
       *models.add_subcommand("list", "Show the known models, and which are on this machine");
   CLI::App& pull = *models.add_subcommand("pull", "Download a model and pack its weights");
@@ -73,6 +83,7 @@ void add_models_command(CLI::App& program, Call& call) {
   define_command(remove, call, delete_model);
   for (CLI::App* command : {&pull, &write, &remove}) {
     add_string(*command, "MODEL", "MODEL", "", call.options.model)->required();
+    add_adapter_flag(*command, call);
   }
   add_string(write, "-o,--output", "FILE.json", "The file to write", call.output);
 }

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "model/families/family.h"
+#include "store/catalogue.h"
 
 namespace regard {
 namespace {
@@ -18,9 +19,14 @@ using nlohmann::json;
 
 constexpr const char* kUnnamedLanguage = "und";
 
-// "fra", "FR" and "fr" are one language, as are "pt-BR" and "pt_br".
-std::string language_code(const std::string& name) {
-  return name.empty() ? name : icu::Locale(name.c_str()).getName();
+// A tuned model lists its own pairs in its settings.
+std::vector<LanguagePair> listed_pairs(const json& entries) {
+  std::vector<LanguagePair> pairs;
+  for (const json& entry : entries) {
+    pairs.push_back({language_code(entry.at("from")), language_code(entry.at("to")),
+                     entry.value("prompt", ""), "", entry.value("informal_prompt", "")});
+  }
+  return pairs;
 }
 
 // T5 lists its tasks as translation_en_to_fr, each with its prompt.
@@ -73,7 +79,9 @@ Profile read_profile(const std::string& model_name, std::string_view config_json
   settings.update(fields.value("regard", json::object()));
 
   Profile profile;
-  profile.pairs = prompted_pairs(fields.value("task_specific_params", json()));
+  profile.pairs = listed_pairs(settings.value("pairs", json()));
+  if (profile.pairs.empty())
+    profile.pairs = prompted_pairs(fields.value("task_specific_params", json()));
   if (profile.pairs.empty())
     profile.pairs = named_pairs(model_name, json::parse(tokenizer_config_json), source);
   if (profile.pairs.empty()) fail("the model's tokenizer_config.json names no source language");
@@ -88,10 +96,15 @@ Profile read_profile(const std::string& model_name, std::string_view config_json
   profile.closed_vocabulary = settings.value("closed_vocabulary", false);
   return profile;
 } catch (const json::exception& error) {
-  fail("the model's config.json or tokenizer_config.json is malformed: {}", error.what());
+  fail("the model's config.json, tokenizer_config.json or regard.json is malformed: {}",
+       error.what());
 }
 
 }  // namespace
+
+std::string language_code(const std::string& name) {
+  return name.empty() ? name : icu::Locale(name.c_str()).getName();
+}
 
 Description::Description(const std::string& name, std::string_view config_json,
                          const std::map<std::string, std::string>& tokenizer_files)
@@ -131,8 +144,12 @@ LanguagePair choose_pair(const Profile& profile, const std::string& model_name,
   const std::string source =
       from.empty() ? (wanted.to == usual.from ? usual.to : usual.from) : wanted.from;
   const std::string target = to.empty() ? (source == usual.to ? usual.from : usual.to) : wanted.to;
-  fail<UsageError>("{} does not translate {}-{}; it has {}. Try -m opus-mt-{}-{}", model_name,
-                   source, target, fmt::join(names, ", "), source, target);
+  const NamedModel* known = find_in_catalogue(model_name);
+  fail<UsageError>(
+      "{} does not translate {}-{}; it has {}. Try -m {}opus-mt-{}-{}", model_name, source, target,
+      fmt::join(names, ", "),
+      known && !known->base.empty() && source == usual.from ? known->base + " or -m " : "", source,
+      target);
 }
 
 }  // namespace regard

@@ -13,8 +13,9 @@ namespace regard {
 struct LanguagePair {
   std::string from;  // a code such as "en"
   std::string to;
-  std::string prompt;          // text that goes before the source, as in T5
-  std::string language_token;  // a vocabulary entry that goes first, such as >>fra<<
+  std::string prompt;             // text that goes before the source, as in T5
+  std::string language_token;     // a vocabulary entry that goes first, such as >>fra<<
+  std::string informal_prompt{};  // asks for tu; empty if the model cannot be asked
 };
 
 // What is peculiar to a model, as data: its languages, its prompts and its settings for text.
@@ -39,6 +40,9 @@ struct Description {
   // What goes before every source: the language token or the prompt.
   std::vector<int> prompt_ids(const LanguagePair& pair) const;
 };
+
+// "fra", "FR" and "fr" are one language, as are "pt-BR" and "pt_br".
+std::string language_code(const std::string& name);
 
 // An empty `from` or `to` means the model's default. A pair that it lacks is a UsageError.
 LanguagePair choose_pair(const Profile& profile, const std::string& model_name,

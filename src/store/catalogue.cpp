@@ -18,7 +18,8 @@ const std::vector<NamedModel>& catalogue() {
     for (const Json& entry : json["models"]) {
       NamedModel& model = models.emplace_back(
           NamedModel{entry["name"], entry["description"], entry.value("repository", ""),
-                     entry.value("built_in", ""), entry.value("smaller", "")});
+                     entry.value("built_in", ""), entry.value("smaller", ""),
+                     entry.value("base", ""), entry.value("adapter", "")});
       if (!entry.contains("revision")) continue;
       model.pinned = Revision{entry["revision"], {}};
       for (const Json& file : entry["files"]) {
@@ -35,6 +36,10 @@ const NamedModel* find_in_catalogue(std::string_view name) {
     if (!name.empty() && (model.name == name || model.repository == name)) return &model;
   }
   return nullptr;
+}
+
+const NamedModel& base_of(const NamedModel& model) {
+  return model.base.empty() ? model : *find_in_catalogue(model.base);
 }
 
 std::optional<NamedModel> hub_model_named(const std::string& name) {

@@ -62,6 +62,10 @@ ListedModel listing_of(const NamedModel& model) {
     listed.size = store_files().find(model.built_in)->content.size();
     return listed;
   }
+  if (!model.base.empty()) {
+    const ListedModel base = listing_of(base_of(model));
+    return {model.name, model.description, base.state, base.size, listed.cached_size};
+  }
   const CachedRepository ours(downloads_folder(), model.repository);
   const std::uint64_t downloaded = bytes_under(ours.folder());
   listed.cached_size += downloaded;
@@ -101,17 +105,21 @@ std::vector<ListedModel> list_models() {
   return models;
 }
 
-void export_model(const std::string& name, const fs::path& file, Reporter& reporter) {
-  write_json_weights(find_model(name, reporter).read(), file, reporter);
+void export_model(const std::string& name, const fs::path& adapter, const fs::path& file,
+                  Reporter& reporter) {
+  write_json_weights(find_model(name, adapter, reporter).read(), file, reporter);
 }
 
-Removal remove_model(const std::string& name) {
+Removal remove_model(const std::string& name, const fs::path& adapter) {
   // What was packed from a folder goes by the name in the list, even when the folder is gone.
   if (name.starts_with(kLocalPrefix) && is_plain_name(name) &&
       fs::exists(derived_folder() / name)) {
     return {delete_folder(derived_folder() / name), {}};
   }
   const NamedModel model = resolve_model_name(name);
+  if (!adapter.empty() || !model.base.empty()) {
+    return {delete_folder(derived_folder_of(model, adapter)), {}, base_of(model).name};
+  }
   Removal removal{delete_folder(derived_folder_of(model)), model.path};
   if (model.repository.empty()) return removal;
   const CachedRepository ours(downloads_folder(), model.repository);

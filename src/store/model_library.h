@@ -23,15 +23,18 @@ struct ListedModel {
 std::vector<ListedModel> list_models();
 
 // Writes any model as JSON weights, atomically. Downloads what is missing.
-void export_model(const std::string& name, const fs::path& file, Reporter& reporter);
+void export_model(const std::string& name, const fs::path& adapter, const fs::path& file,
+                  Reporter& reporter);
 
 struct Removal {
   std::uint64_t freed = 0;  // 0 when regard's cache held nothing of it
   fs::path kept;            // a copy that is not regard's to delete, if there is one
+  std::string base{};       // the model whose download stays, if this one only adapts it
 };
 
 // Deletes the download and the packed weights; never the user's files or the Hugging Face cache.
-Removal remove_model(const std::string& name);
+// Of an adapted model, it deletes only the packed weights.
+Removal remove_model(const std::string& name, const fs::path& adapter);
 
 // "242 MB", in powers of 1000 as the hub counts.
 std::string describe_size(std::uint64_t bytes);

@@ -6,7 +6,7 @@
 #include "base/embedded.h"
 #include "base/error.h"
 #include "store/cache.h"
-#include "store/checkpoint/checkpoint.h"
+#include "store/checkpoint/adapter.h"
 #include "store/hub/hub.h"
 #include "store/untrusted.h"
 
@@ -30,6 +30,20 @@ std::string file_stamp(const fs::path& path) {
                      status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ino);
 }
 
+std::string fingerprint_of(const fs::path& folder, const std::vector<std::string>& files) {
+  std::string stamps;
+  for (const std::string& file : files) stamps += file_stamp(folder / file);
+  return digest(stamps);
+}
+
+// The last step of the path is there for people to read, and the digest to tell paths apart.
+std::string folder_name_for(const fs::path& path) {
+  const fs::path real = fs::weakly_canonical(path);
+  std::string label = real.filename().string().substr(0, 40);
+  if (!is_plain_name(label)) label = "model";
+  return fmt::format("{}{}-{}", kLocalPrefix, label, digest(real.native()));
+}
+
 ModelSource folder_source(const NamedModel& model, const fs::path& folder) {
   const CheckpointFiles files = checkpoint_files_in(folder);
   if (!files.missing.empty()) {
@@ -41,9 +55,7 @@ ModelSource folder_source(const NamedModel& model, const fs::path& folder) {
       is_ours && model.path.empty()
           ? fmt::format("run `regard models remove {}` and try again", model.name)
           : "replace it with a good copy";
-  std::string stamps;
-  for (const std::string& file : files.all()) stamps += file_stamp(folder / file);
-  return {model.name, derived_folder_of(model), digest(stamps),
+  return {model.name, derived_folder_of(model), fingerprint_of(folder, files.all()),
           [=] { return read_checkpoint_folder(folder, files, advice); }};
 }
 
@@ -55,10 +67,7 @@ fs::path snapshot_of(const NamedModel& model, Reporter& reporter) {
   return download_model(model, reporter);
 }
 
-}  // namespace
-
-ModelSource find_model(const std::string& name, Reporter& reporter) {
-  const NamedModel model = resolve_model_name(name);
+ModelSource base_source(const NamedModel& model, Reporter& reporter) {
   if (const EmbeddedFile* file = store_files().find(model.built_in)) {
     return {model.name, derived_folder_of(model), digest(file->hash),
             [file] { return parse_json_weights(file->content); }};
@@ -74,14 +83,68 @@ ModelSource find_model(const std::string& name, Reporter& reporter) {
           [path] { return read_json_weights(path); }};
 }
 
-fs::path derived_folder_of(const NamedModel& model) {
+// Only names on the hub can be compared: a folder may hold a copy of any model.
+void check_base(const NamedModel& model, const fs::path& adapter) {
+  const std::string base = base_of_adapter(adapter);
+  const NamedModel* known = find_in_catalogue(base);
+  const std::optional<NamedModel> named = known ? base_of(*known) : hub_model_named(base);
+  if (!named || model.repository.empty() || (!known && fs::exists(base))) return;
+  if (ascii_lower(named->repository) != ascii_lower(model.repository)) {
+    fail("the adapter {} was trained on {}, not on {}; leave out -m, or give -m {}",
+         adapter.string(), base, model.name, base);
+  }
+}
+
+struct AdapterSource {
+  std::string name;
+  std::string fingerprint;
+  std::function<Adapter()> read;
+};
+
+AdapterSource adapter_source(const NamedModel& model, const fs::path& folder) {
+  if (!folder.empty()) {
+    check_base(base_of(model), folder);
+    return {folder.string(), fingerprint_of(folder, adapter_files_in(folder)),
+            [folder] { return read_adapter_folder(folder); }};
+  }
+  std::string hashes;
+  for (const EmbeddedFile& file : store_files().all) {
+    if (file.path.starts_with(model.adapter)) hashes += file.hash;
+  }
+  return {model.name, digest(hashes), [path = model.adapter] { return built_in_adapter(path); }};
+}
+
+}  // namespace
+
+ModelSource find_model(const std::string& name, const fs::path& adapter, Reporter& reporter) {
+  const NamedModel model = resolve_model_name(name);
+  if (adapter.empty() && model.adapter.empty()) return base_source(model, reporter);
+  const AdapterSource tuning = adapter_source(model, adapter);  // checked before any download
+  const ModelSource base = base_source(base_of(model), reporter);
+  return {adapter.empty() ? model.name : base.name, derived_folder_of(model, adapter),
+          digest(base.fingerprint + tuning.fingerprint), [=] {
+            const Adapter read = tuning.read();
+            Checkpoint checkpoint = base.read();
+            with_context(fmt::format("cannot merge the adapter {} into {}", tuning.name, base.name),
+                         [&] { merge_adapter(read, checkpoint); });
+            return checkpoint;
+          }};
+}
+
+std::string model_for_adapter(const fs::path& adapter) {
+  std::string base = base_of_adapter(adapter);
+  std::error_code absent;
+  if (find_in_catalogue(base) || hub_model_named(base) || fs::exists(base, absent)) return base;
+  fail("cannot find the model that the adapter {} was trained on ('{}'); name it with -m",
+       adapter.string(), excerpt(base));
+}
+
+fs::path derived_folder_of(const NamedModel& model, const fs::path& adapter) {
+  if (!adapter.empty()) return derived_folder_of(base_of(model)) / folder_name_for(adapter);
+  if (!model.base.empty()) return derived_folder_of(base_of(model)) / model.name;
   if (!model.repository.empty()) return derived_folder() / folder_name_of(model.repository);
   if (model.path.empty()) return derived_folder() / model.name;
-  // The last step of the path is there for people to read, and the digest to tell paths apart.
-  const fs::path real = fs::weakly_canonical(model.path);
-  std::string label = real.filename().string().substr(0, 40);
-  if (!is_plain_name(label)) label = "model";
-  return derived_folder() / fmt::format("{}{}-{}", kLocalPrefix, label, digest(real.native()));
+  return derived_folder() / folder_name_for(model.path);
 }
 
 NamedModel resolve_model_name(const std::string& name) {

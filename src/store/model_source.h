@@ -18,13 +18,18 @@ struct ModelSource {
   std::function<Checkpoint()> read;
 };
 
-// `name` is a catalogue name, ORG/REPO, a folder or FILE.json. Downloads what is missing.
-ModelSource find_model(const std::string& name, Reporter& reporter);
+// `name` is a catalogue name, ORG/REPO, a folder or FILE.json. `adapter` is a folder, or empty; it
+// takes the place of the model's own adapter. Downloads what is missing.
+ModelSource find_model(const std::string& name, const fs::path& adapter, Reporter& reporter);
+
+// The name of the model that the adapter was trained on. An Error if it names none that is known.
+std::string model_for_adapter(const fs::path& adapter);
 
 // Tries the catalogue, then the file system, then the forms of a hub name. Uses no network.
 NamedModel resolve_model_name(const std::string& name);
 
 inline constexpr std::string_view kLocalPrefix = "local-";  // of a `path`'s derived folder
-fs::path derived_folder_of(const NamedModel& model);
+// With an adapter, it lies in the base's folder, and goes when the base is removed.
+fs::path derived_folder_of(const NamedModel& model, const fs::path& adapter = {});
 
 }  // namespace regard

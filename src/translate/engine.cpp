@@ -16,6 +16,12 @@ int thread_count(const Options& options) {
   return options.threads > 0 ? options.threads : available_cores();
 }
 
+std::string model_name(const Options& options) {
+  if (!options.model.empty()) return options.model;
+  if (!options.adapter.empty()) return model_for_adapter(options.adapter);
+  return options.to.empty() || language_code(options.to) == "fr" ? "regard-en-fr" : "t5-base";
+}
+
 // Keeps what the alignment heads see during one search, so that alignment needs no second pass.
 class HeadRecorder : public AttentionObserver {
  public:
@@ -79,7 +85,7 @@ PassResult finish_pass(Pass pass, Hypothesis hypothesis, const TokenizedText& ou
 Engine::Engine(const Options& options, Reporter& reporter)
     : threads_(thread_count(options)),
       precision_(options.precision),
-      source_(find_model(options.model, reporter)),
+      source_(find_model(model_name(options), options.adapter, reporter)),
       model_(precision_ == Precision::int8 ? prepare_int8(source_, threads_, reporter)
                                            : prepare_fp32(source_)),
       scheduler_(model_.transformer, threads_) {}

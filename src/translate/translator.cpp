@@ -29,6 +29,18 @@ Glossary read_glossary(const std::string& table, const std::string& path,
       path, [&] { return Glossary(table, context.source.rules(), context.target.rules()); });
 }
 
+LanguagePair pair_for(const Engine& engine, const Options& options) {
+  const std::string& name = engine.source().name;
+  LanguagePair pair = choose_pair(engine.description().profile, name, options.from, options.to);
+  if (options.formality && pair.informal_prompt.empty()) {
+    fail<UsageError>(
+        "{} cannot choose a form of address for {}-{}; leave out --formality, or use regard-en-fr",
+        options.adapter.empty() ? name : options.adapter, pair.from, pair.to);
+  }
+  if (options.formality == Formality::informal) pair.prompt = pair.informal_prompt;
+  return pair;
+}
+
 struct Order {
   Source source;
   std::shared_ptr<Promise<Translation>> promise = std::make_shared<Promise<Translation>>();
@@ -55,8 +67,7 @@ struct Translator::State : std::enable_shared_from_this<State> {
   Engine& engine;
   const Description& model = engine.description();
   const Options options;
-  const LanguagePair pair =
-      choose_pair(model.profile, engine.source().name, options.from, options.to);
+  const LanguagePair pair = pair_for(engine, options);
   const std::vector<int> prompt = model.prompt_ids(pair);
   const TextContext context{{*model.tokenizers.source, pair.from, model.profile.closed_vocabulary},
                             {*model.tokenizers.target, pair.to, model.profile.closed_vocabulary},
@@ -157,10 +168,10 @@ const std::string& Translator::target_language() const { return state_->pair.to;
 
 std::string Translator::fingerprint() const {
   const State& state = *state_;
-  return fmt::format("{} {} {} {} {} {} {} {} {}", REGARD_VERSION,
-                     state.engine.source().fingerprint, state.pair.from, state.pair.to,
-                     static_cast<int>(state.engine.precision()), state.options.beam,
-                     state.options.raw, state.options.alternatives, state.terms);
+  return fmt::format(
+      "{} {} {} {} {} {} {} {} {} {}", REGARD_VERSION, state.engine.source().fingerprint,
+      state.pair.from, state.pair.to, state.pair.prompt, static_cast<int>(state.engine.precision()),
+      state.options.beam, state.options.raw, state.options.alternatives, state.terms);
 }
 
 }  // namespace regard

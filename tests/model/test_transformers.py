@@ -1,4 +1,4 @@
-"""regard against what Transformers computed; scripts/fixtures/make_references.py records that."""
+"""regard against what Transformers and PEFT computed, as make_references.py recorded it."""
 
 import json
 import os
@@ -11,7 +11,8 @@ from local_hub import LocalHub
 from make_marian import VARIANTS
 
 REFERENCES = Path(os.environ.get("REGARD_REFERENCES", ROOT / "tests" / "references"))
-TRAINED = ["t5-small", "t5-base", "flan-t5-small", "tiny"]
+TRAINED = ["t5-small", "t5-base", "flan-t5-small", "tiny", "t5-small+lora", "regard-en-fr"]
+RANDOM = [*VARIANTS, "odd-width+lora"]
 
 
 class Comparison:
@@ -19,6 +20,7 @@ class Comparison:
 
     def __init__(self, regard, name, model, env):
         self.regard, self.model, self.env = regard, model, env
+        self.adapter = [REFERENCES / name] if "+" in name else []
         self.is_trained = name in TRAINED
         self.cases = json.loads((REFERENCES / f"{name}.json").read_bytes())["cases"]
 
@@ -32,17 +34,20 @@ class Comparison:
             source = self.regard.folder / "source"
             source.write_text("".join(case["source"] + "\n" for case in cases))
             command = ["attention", "--raw", "-m", self.model, "--to", language, "-i", source]
+            command += [f"--adapter={folder}" for folder in self.adapter]
             return json.loads(self.regard(*command, *options, env=self.env))["sentences"]
 
         return self.by_language(run)
 
     def score_errors(self, precision):
+        tool = BINARY.with_name("tests") / "forced_scores"
+
         def run(language, cases):
             variables = {
                 name: str(value) for name, value in (os.environ | self.env).items() if value
             }
             return subprocess.check_output(
-                [BINARY.with_name("tests") / "forced_scores", self.model, language, precision],
+                [tool, self.model, language, precision, *self.adapter],
                 input="".join(f"{case['source']}\n{case['target']}\n" for case in cases).encode(),
                 env=variables,
             ).splitlines()
@@ -54,15 +59,16 @@ class Comparison:
         ]
 
 
-@pytest.fixture(scope="module", params=[*TRAINED, *VARIANTS])
+@pytest.fixture(scope="module", params=[*TRAINED, *RANDOM])
 def comparison(request, module_regard, marian, tmp_path_factory):
     name = request.param
+    base = name.partition("+")[0]
     if name in TRAINED:
-        yield Comparison(module_regard, name, name, {})
+        yield Comparison(module_regard, name, base, {})
         return
     with LocalHub(tmp_path_factory.mktemp("hub")) as hub:
-        model = name if name.startswith("opus-mt-") else f"someone/{name}"
-        hub.publish(f"Helsinki-NLP/{name}" if model == name else model, marian(name))
+        model = base if base.startswith("opus-mt-") else f"someone/{base}"
+        hub.publish(f"Helsinki-NLP/{base}" if model == base else model, marian(base))
         yield Comparison(module_regard, name, model, hub.env)
 
 

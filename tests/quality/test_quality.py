@@ -8,6 +8,7 @@ links.tsv      English and French split into words, and their links, counted fro
                `i-j` is a sure link and `ipj` a possible one
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,13 @@ from evaluate_alignment import alignment_error, links_of
 from sacrebleu import corpus_bleu, corpus_chrf
 
 # The limits leave room for other kernel sets. With avx2, t5-base has BLEU 74.4, chrF 84.4 and an
-# alignment error of 1.1%; t5-small has 69.9, 82.6 and 1.6%.
-LEAST_BLEU_AND_CHRF = {"t5-base": (72.5, 83.0), "t5-small": (68.0, 81.0)}
-MOST_ALIGNMENT_ERROR = {"t5-base": 2.5, "t5-small": 2.5}
+# alignment error of 1.1%; t5-small has 69.9, 82.6 and 1.6%; regard-en-fr has 83.9 and 90.9.
+LEAST_BLEU_AND_CHRF = {
+    "regard-en-fr": (80.0, 88.5),
+    "t5-base": (72.5, 83.0),
+    "t5-small": (68.0, 81.0),
+}
+MOST_ALIGNMENT_ERROR = {"regard-en-fr": 2.5, "t5-base": 2.5, "t5-small": 2.5}
 
 
 def columns(name):
@@ -53,7 +58,16 @@ def test_translations_reach_the_floors(regard, model):
     assert bleu >= least_bleu and chrf >= least_chrf
 
 
-@pytest.mark.parametrize("model", LEAST_BLEU_AND_CHRF)
+def test_the_form_of_address_holds_throughout_a_document_and_spares_buttons(regard):
+    page = "# Save your work\n\nYou can open your file. Are you sure? Close the window.\n"
+    for formality, wanted, other in [("formal", "Fermez", "tu"), ("informal", "Ferme ", "vous")]:
+        flags = ["-m", "regard-en-fr", "--formality", formality]
+        french = regard(*flags, "--format", "markdown", input=page)
+        assert wanted in french and not re.search(rf"(?i)\b{other}\b", french)
+        assert regard(*flags, input="Save\nCut\nLock\n") == "Enregistrer\nCouper\nVerrouiller\n"
+
+
+@pytest.mark.parametrize("model", ["t5-base", "t5-small"])
 def test_translations_without_text_handling_miss_the_floors(regard, model):
     bleu, chrf = bleu_and_chrf(regard, "-m", model, "--raw")
     least_bleu, least_chrf = LEAST_BLEU_AND_CHRF[model]

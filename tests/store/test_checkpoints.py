@@ -92,7 +92,11 @@ def test_export_to_a_full_disk_keeps_the_earlier_file(regard, tmp_path):
 
 @pytest.mark.parametrize(
     "name, cause",
-    [("t5-smal", "choose t5-base, t5-small"), ("./gone", "./gone"), ("a/gone.json", "a/gone.json")],
+    [
+        ("t5-smal", "choose regard-en-fr, t5-base"),
+        ("./gone", "./gone"),
+        ("a/gone.json", "a/gone.json"),
+    ],
 )
 def test_unknown_model(regard, name, cause):
     assert cause in regard.error("-m", name, "Hello")

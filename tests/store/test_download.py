@@ -72,7 +72,8 @@ def test_download_is_announced_and_happens_once(hub, published, pull, is_mirror)
 
 
 def test_catalogue_model_is_held_to_its_pinned_revision_and_checksum(regard, hub, root):
-    entry = json.loads((root / "models/catalogue.json").read_text())["models"][0]
+    models = json.loads((root / "models/catalogue.json").read_text())["models"]
+    entry = next(model for model in models if model["name"] == "t5-base")
     hub.repositories[entry["repository"]] = {"config.json": b" " * entry["files"][0]["size"]}
     said = regard.run("Hello", env=hub.env | {"REGARD_MODEL": None}, status=1).stderr
     assert "t5-base (892 MB)" in said and "t5-small is smaller (243 MB)" in said

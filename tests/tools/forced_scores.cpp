@@ -1,4 +1,4 @@
-// forced_scores MODEL LANGUAGE int8|fp32
+// forced_scores MODEL LANGUAGE int8|fp32 [ADAPTER]
 // Reads a source line and a target line in turn, and prints each target token's log-probability.
 // The command line shows only their summary, and the tests compare them with Transformers'.
 #include <fmt/format.h>
@@ -9,9 +9,10 @@
 
 int main(int argc, char** argv) try {
   using namespace regard;
-  if (argc != 4) return 2;
+  if (argc < 4) return 2;
   Options options;
   options.model = argv[1];
+  if (argc > 4) options.adapter = argv[4];
   options.to = argv[2];
   options.precision = std::string_view(argv[3]) == "fp32" ? Precision::fp32 : Precision::int8;
   Engine engine(options, Reporter::silent());

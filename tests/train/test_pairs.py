@@ -43,7 +43,7 @@ def test_a_catalogue_gives_only_its_finished_translations(tmp_path):
     catalogue = polib.POFile()
     catalogue.extend(
         [
-            polib.POEntry(msgid="Done", msgstr="Terminé"),
+            polib.POEntry(msgid="&Done", msgstr="Ter&miné"),
             polib.POEntry(msgid="Doubt", msgstr="Doute", flags=["fuzzy"]),
             polib.POEntry(msgid="Empty"),
             polib.POEntry(msgid="cat", msgid_plural="cats", msgstr_plural={0: "chat", 1: "chats"}),
@@ -64,6 +64,8 @@ def test_a_catalogue_gives_only_its_finished_translations(tmp_path):
         ("a.tsv", b"Coffee\tCaf\xe9\n", "not UTF-8"),
         ("a.tsv", b"", "no English text"),
         ("a.tmx", b"<tmx>", "no element found"),
+        ("a.tsv", "Un café\tA coffee\n".encode(), "French first"),
+        ("a.po", b'msgid ""\nmsgstr "Language: de\\n"\n', "not French"),
         ("a.csv", b"Yes,Oui", ".tsv, .po, .tmx"),
     ],
 )

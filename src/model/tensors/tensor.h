@@ -14,12 +14,22 @@ enum class NumberType { f32, f16, bf16 };
 
 constexpr std::size_t width_of(NumberType type) { return type == NumberType::f32 ? 4 : 2; }
 
+// An adapter's change to a matrix: W + scale · B A.
+struct LowRankUpdate {
+  std::int64_t rank;
+  float scale;
+  std::vector<float> a;  // [rank, columns]
+  std::vector<float> b;  // [rows, rank]
+};
+
 // Row-major and contiguous. `bytes` need not be aligned.
 struct Tensor {
   std::vector<std::int64_t> shape;
   NumberType type = NumberType::f32;
   std::string_view bytes;
   std::shared_ptr<const void> owner;  // keeps `bytes` alive: a mapped file or a buffer
+  // Added as the numbers are read, so that a merged model is never held beside its base.
+  std::shared_ptr<const LowRankUpdate> update{};
 
   static Tensor of(std::vector<std::int64_t> shape, std::vector<float> values);
 

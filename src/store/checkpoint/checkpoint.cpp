@@ -10,7 +10,6 @@
 #include "store/untrusted.h"
 
 namespace regard {
-namespace {
 
 std::string read_within(const fs::path& path, std::size_t limit) {
   const MappedFile file(path);
@@ -31,6 +30,8 @@ void read_weights_into(Tensors& all, const fs::path& path, std::string_view advi
     fail("cannot load {}: {}; {}", path.string(), error.what(), advice);
   }
 }
+
+namespace {
 
 Json read_json_from(const FileSource& source, const std::string& name) {
   return parse_json_object(source.read_description(name), source.label + "/" + name);

@@ -45,6 +45,10 @@ CheckpointFiles checkpoint_files_in(const fs::path& folder);
 Checkpoint read_checkpoint_folder(const fs::path& folder, const CheckpointFiles& files,
                                   std::string_view advice);
 
+std::string read_within(const fs::path& path, std::size_t limit);
+// Adds the tensors of one .safetensors or .bin file.
+void read_weights_into(Tensors& all, const fs::path& path, std::string_view advice);
+
 // A whole checkpoint as one JSON file of plain numbers. docs/json-weights.md is the format.
 inline constexpr std::string_view kJsonWeightsFormat = "regard-weights";
 inline constexpr int kJsonWeightsVersion = 1;

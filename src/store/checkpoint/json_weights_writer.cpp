@@ -57,7 +57,7 @@ bool is_tied_to_a_later_name(Tensors::const_iterator entry, const Tensors& tenso
   const Tensor& tensor = entry->second;
   return tensor.size() > 0 && std::any_of(std::next(entry), tensors.end(), [&](const auto& later) {
            return later.second.bytes.data() == tensor.bytes.data() &&
-                  later.second.shape == tensor.shape;
+                  later.second.shape == tensor.shape && later.second.update == tensor.update;
          });
 }
 
