@@ -86,7 +86,7 @@ def zsh_offers(share, line):
 def test_completions(prefix, offers):
     for line, word in [
         ("regard atte", "attention"),
-        ("regard --form", "--format"),
+        ("regard --glos", "--glossary"),
         ("regard --format mark", "markdown"),
         ("regard models pull t5-s", "t5-small"),
         ("regard -q attention --kind cr", "cross"),
