@@ -36,10 +36,10 @@ regard_module(text USES base LINKS PkgConfig::sentencepiece PkgConfig::re2 ICU::
 set_source_files_properties(src/text/tokenizer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 regard_module(align USES text)
 regard_module(prepare USES decode store text align)
-regard_module(translate USES prepare)
 regard_module(formats USES text LINKS PkgConfig::md4c PkgConfig::gumbo PkgConfig::expat
               PkgConfig::libzip)
-regard_module(documents USES formats translate)
+regard_module(translate USES prepare formats)
+regard_module(documents USES translate)
 regard_module(views USES translate EMBEDS src/views/explorer/*)
 regard_module(cli USES documents views LINKS CLI11::CLI11 PkgConfig::libedit)
 

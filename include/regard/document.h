@@ -37,13 +37,25 @@ struct FileOptions {
   std::string encoding{};              // empty: UTF-8, or what a byte order mark says
   std::vector<std::string> include{};  // patterns for more files to translate in a folder
   bool jsonl = false;                  // write a JSON object for each segment, not the document
-  bool force = false;                  // replace files in an output folder
+  bool force = false;                  // translate afresh, and replace any output
   bool resume = false;                 // go on from where an earlier run was stopped
+  bool check = false;                  // write nothing, and list what is missing or stale
+};
+
+// What bringing outputs up to date did to them.
+struct Changes {
+  std::size_t added = 0;  // these three count segments, or a catalogue's entries
+  std::size_t changed = 0;
+  std::size_t removed = 0;
+  std::size_t corrections = 0;  // blocks that a person wrote, and that were kept
+  std::size_t to_review = 0;    // and those that went to the review file
 };
 
 struct FileSummary {
   bool complete = true;     // false when a file was reported as bad, and left out
   std::size_t flagged = 0;  // segments with a warning
+  Changes changes{};
+  std::vector<std::string> outdated{};  // with `check`: a line for each thing missing or stale
 };
 
 // Warnings, progress and bad files go to the reporter, and the other files go on. Throws UsageError

@@ -32,6 +32,7 @@ struct Options {
   std::string glossary{};                // the path of a CSV or TSV file of terms
   std::string adapter{};                 // the folder of a LoRA adapter
   std::optional<Formality> formality{};  // an error for a model that cannot choose
+  std::vector<std::string> memory{};  // the paths of TMX, PO or TSV files of earlier translations
 };
 
 // Any number of threads may use it at once. Copies share one model, and the last to be destroyed

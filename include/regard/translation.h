@@ -85,6 +85,15 @@ struct Warning {
   std::string message;
 };
 
+// A text, and a translation that a person made of it.
+struct TextPair {
+  std::string source;
+  std::string target;
+};
+
+// `both`: the memory steered the model, or gave some of the sentences.
+enum class Origin { model, memory, both };
+
 struct Translation {
   std::string text;
   float confidence = 1;  // 0 to 1
@@ -94,6 +103,7 @@ struct Translation {
   std::vector<Range> spans{};  // where each of Source::spans is in `text`
   std::vector<Pass> passes{};
   Alignment alignment{};  // empty unless asked for
+  Origin origin = Origin::model;
 };
 
 }  // namespace regard

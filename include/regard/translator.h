@@ -19,6 +19,9 @@ class Translator {
   explicit Translator(const Options& options = {}, Reporter& reporter = Reporter::silent());
   Translator(Model model, const Options& options);
 
+  // The same translator, with these pairs in its memory before those that it has.
+  Translator with_memory(std::vector<TextPair> pairs) const;
+
   Translation translate(std::string_view text) const;
   // Many texts at once are several times faster than one by one, and give the same results.
   // `progress` receives the share of the work that is done, from 0 to 1, on the calling thread.

@@ -53,4 +53,14 @@ std::string_view line_end_of(std::string_view text) {
   return rest.starts_with('\r') ? "\r" : "\n";
 }
 
+std::string with_line_ends(std::string_view text, std::string_view line_end) {
+  std::string converted;
+  std::size_t position = 0;
+  for (const Range line : find_lines(text)) {
+    converted.append(line.begin > position ? line_end : "").append(line.of(text));
+    position = line.end;
+  }
+  return converted.append(position < text.size() ? line_end : "");
+}
+
 }  // namespace regard

@@ -39,5 +39,6 @@ std::string primary_language(std::string_view code);
 std::vector<Range> find_lines(std::string_view text);
 // The text's first line end, or LF.
 std::string_view line_end_of(std::string_view text);
+std::string with_line_ends(std::string_view text, std::string_view line_end);
 
 }  // namespace regard

@@ -91,4 +91,13 @@ std::string decode_text(std::string_view bytes, const std::string& encoding) {
   return text;
 }
 
+std::string decode_side_file(std::string_view bytes, std::string_view what) {
+  try {
+    return decode_text(bytes);
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    fail("{}: this is not UTF-8 text; save {}", message.substr(0, message.find(':')), what);
+  }
+}
+
 }  // namespace regard

@@ -12,6 +12,8 @@ struct UConverter;
 
 namespace regard {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // For input that arrives in pieces, which may end in the middle of a character.
 class TextDecoder {
  public:
@@ -36,5 +38,7 @@ class TextDecoder {
 };
 
 std::string decode_text(std::string_view bytes, const std::string& encoding = {});
+// For a file that --encoding does not reach, such as a glossary. An error ends in "save `what`".
+std::string decode_side_file(std::string_view bytes, std::string_view what);
 
 }  // namespace regard

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +45,25 @@ std::string read_file(const fs::path& path);
 // `path` names the file in errors.
 void write_all(int descriptor, std::string_view bytes, const fs::path& path);
 void make_folders(const fs::path& folder);
+// Whether `path` is `folder` or lies under it, going by the names alone.
+bool is_inside(const fs::path& path, const fs::path& folder);
+// Changes whenever the file does; empty if there is none. The inode tells apart two files that an
+// archive gave the same size and time.
+std::string stamp_of(const fs::path& path);
+
+// The most that a new file may allow; the umask narrows it further.
+struct Access {
+  fs::perms mode =
+      fs::perms::all & ~(fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec);
+  std::optional<unsigned> group{};  // the one that the mode is meant for
+
+  void narrow_to(const Access& other);
+};
+
+// For what is made from this file or folder. Its owner can always change it.
+Access access_of(const fs::path& path);
+// Makes one folder, if it is not there.
+void make_folder(const fs::path& folder, const Access& access);
 
 class MappedFile {
  public:
@@ -59,9 +79,10 @@ class MappedFile {
 };
 
 // A file that appears whole at commit(), or not at all. Devices and pipes are written directly.
+// One that replaces another gets its mode and, as far as the system allows, its owner and group.
 class AtomicFile {
  public:
-  explicit AtomicFile(fs::path path);
+  explicit AtomicFile(fs::path path, const Access& access = {});
   ~AtomicFile();
 
   void write(std::string_view bytes);
@@ -77,12 +98,15 @@ class AtomicFile {
   std::string buffer_;
 };
 
-void write_file(const fs::path& path, std::string_view bytes);
+void write_file(const fs::path& path, std::string_view bytes, const Access& access = {});
+// Holds a lock on the file's folder, follows no link, and waits for the disk.
+void append_to_file(const fs::path& path, std::string_view bytes, const Access& access);
 
 // An exclusive lock between processes, which the kernel releases when its holder dies.
 class FileLock {
  public:
-  // `on_wait` is called if another process holds it.
+  // `path` is a file, which is created, or a folder. `on_wait` is called if another process holds
+  // it.
   explicit FileLock(const fs::path& path, const std::function<void()>& on_wait = {});
 
  private:

@@ -94,7 +94,9 @@ ExitStatus translate(const Call& call, Terminal& terminal) {
   FileOptions files = call.files;
   files.inputs = inputs_of(call, terminal);
   files.output = call.output;
-  for (const std::string& path : {options.model, options.glossary}) {
+  Words read = options.memory;
+  read.insert(read.end(), {options.model, options.glossary});
+  for (const std::string& path : read) {
     if (!path.empty()) check_not_overwritten({path}, files.output);
   }
 
@@ -109,11 +111,12 @@ ExitStatus translate(const Call& call, Terminal& terminal) {
   }
 
   const FileSummary summary = translate_files(options, files, terminal);
+  for (const std::string& line : summary.outdated) Output({}, terminal).write(line + "\n");
   if (call.strict && summary.flagged > 0) {
     fail("--strict: {} {} flagged", summary.flagged,
          summary.flagged == 1 ? "translation was" : "translations were");
   }
-  return summary.complete ? kDone : kFailed;
+  return summary.complete && summary.outdated.empty() ? kDone : kFailed;
 }
 
 void define_translate(CLI::App& command, Call& call) {
@@ -138,7 +141,13 @@ void define_translate(CLI::App& command, Call& call) {
   add_encoding_flag(command, call);
   add_list(command, "--include", "PATTERN",
            "In a folder, also translate these files, as in '*.json'", files.include);
-  command.add_flag("--force", files.force, "Replace files that are already in the output folder");
+  command.add_flag("--force", files.force,
+                   "Translate afresh, and replace any file that is in the way");
+  command.add_flag("--check", files.check,
+                   "Write nothing; list what is missing or stale, and exit with 1 if any is");
+  add_list(command, "--memory", "FILE",
+           "Earlier translations to reuse and follow, as TMX, PO or TSV; may be repeated",
+           call.options.memory);
   command.add_flag("--resume", files.resume, "Go on with a batch that was stopped");
   command.add_flag("--jsonl", files.jsonl,
                    "Print JSON for each line: source, translation, confidence, warnings");

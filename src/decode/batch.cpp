@@ -41,7 +41,7 @@ void Batch::admit(Submissions group) {
     std::vector<Sequence> sequences = model_.admit(admissions);
     auto sequence = sequences.begin();
     for (Member& member : joining) {
-      member.search.emplace(member.submission.request, std::move(*sequence++), model_.config());
+      member.search.emplace(member.submission.request, std::move(*sequence++), model_);
     }
   });
   for (Member& member : joining) member.error = error ? error : member.error;
@@ -51,11 +51,12 @@ void Batch::admit(Submissions group) {
 
 void Batch::step() {
   std::vector<std::vector<Candidate>> answers;
+  std::optional<Matrix> hidden;
   const std::exception_ptr error = error_of([&] {
     std::vector<Transformer::Feed> feeds;
     std::vector<TopK> wanted;
     for (Member& member : members_) member.search->prepare_step(feeds, wanted);
-    answers = model_.step(feeds, wanted);
+    answers = model_.candidates(hidden.emplace(model_.feed(feeds)), wanted);
   });
 
   std::size_t row = 0;
@@ -63,8 +64,10 @@ void Batch::step() {
     const std::size_t beams = member.search->live_beams();
     if (error) member.error = error;
     if (!member.error) {
-      member.error =
-          error_of([&] { member.search->advance(std::span(answers).subspan(row, beams)); });
+      member.error = error_of([&] {
+        member.search->advance(std::span(answers).subspan(row, beams), *hidden,
+                               static_cast<int>(row));
+      });
     }
     row += beams;
   }

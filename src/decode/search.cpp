@@ -13,21 +13,24 @@ void check_tokens(std::span<const int> ids, const Config& config, const StackCon
   }
 }
 
-Search::Search(const SearchRequest& request, Sequence start, const Config& config)
+Search::Search(const SearchRequest& request, Sequence start, const Transformer& model)
     : request_(&request),
-      end_token_(config.end_token),
+      end_token_(model.config().end_token),
       // The limit comes from the sentence alone, so that a loop is cut the same in any batch.
-      max_tokens_(request.forced
-                      ? config.max_positions
-                      : std::min<int>({config.max_output_tokens, config.max_positions - 1,
-                                       3 * static_cast<int>(request.source.size()) + 8})) {
+      max_tokens_(
+          request.forced
+              ? model.config().max_positions
+              : std::min<int>({model.config().max_output_tokens, model.config().max_positions - 1,
+                               3 * static_cast<int>(request.source.size()) + 8})) {
+  if (!request.examples.empty()) steering_.emplace(model, request.examples, *request.space);
   beams_.push_back({std::move(start), {}});
-  beams_.back().hypothesis.tokens = {config.start_token};
+  beams_.back().hypothesis.tokens = {model.config().start_token};
 }
 
 void Search::prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<TopK>& wanted) {
   // One more than the beam, since one of them may be the end mark; greedy stops there anyway.
   TopK top_k{request_->beam == 1 ? 1 : request_->beam + 1};
+  if (steering_) top_k.k += Steering::kMoreCandidates;
   if (const auto& forced = request_->forced) {
     top_k = {1, length_ < std::ssize(*forced) ? (*forced)[length_] : end_token_};
   }
@@ -37,7 +40,8 @@ void Search::prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<Top
   }
 }
 
-void Search::advance(std::span<const std::vector<Candidate>> answers) {
+void Search::advance(std::span<std::vector<Candidate>> answers, const Matrix& hidden,
+                     int first_row) {
   struct Extension {
     float score;
     std::size_t parent;
@@ -45,6 +49,7 @@ void Search::advance(std::span<const std::vector<Candidate>> answers) {
   };
   std::vector<Extension> extensions;
   for (std::size_t parent = 0; parent < beams_.size(); ++parent) {
+    if (steering_) steering_->steer(hidden[first_row++], answers[parent]);
     for (const Candidate& candidate : answers[parent]) {
       extensions.push_back(
           {beams_[parent].hypothesis.score + candidate.log_probability, parent, candidate});

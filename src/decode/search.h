@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/transformer.h"
+#include "decode/steering.h"
 
 namespace regard {
 
@@ -14,6 +14,8 @@ struct SearchRequest {
   int beam = 1;
   std::optional<std::vector<int>> forced{};  // the output, without an end mark
   AttentionObserver* observer = nullptr;
+  std::vector<Example> examples{};            // to steer by
+  std::shared_ptr<const StateSpace> space{};  // needed with examples
 };
 
 struct Hypothesis {
@@ -29,12 +31,13 @@ void check_tokens(std::span<const int> ids, const Config& config, const StackCon
 
 class Search {
  public:
-  Search(const SearchRequest& request, Sequence start, const Config& config);
+  Search(const SearchRequest& request, Sequence start, const Transformer& model);
 
   // Appends what each live beam feeds the model next, and which candidates it wants back.
   void prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<TopK>& wanted);
-  // Takes the model's answers, one for each live beam.
-  void advance(std::span<const std::vector<Candidate>> answers);
+  // Takes the model's answers, one for each live beam, and the rows of `hidden` from `first_row`
+  // on that they came from.
+  void advance(std::span<std::vector<Candidate>> answers, const Matrix& hidden, int first_row);
 
   std::size_t live_beams() const { return beams_.size(); }
   // Once no beam is live: at most `beam` hypotheses, by falling mean log-probability.
@@ -49,6 +52,7 @@ class Search {
   const SearchRequest* request_;
   int end_token_;
   int max_tokens_;
+  std::optional<Steering> steering_;
   int length_ = 0;
   std::vector<Beam> beams_;
   std::vector<Hypothesis> finished_;

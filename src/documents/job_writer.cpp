@@ -1,6 +1,7 @@
 #include "documents/job_writer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -13,7 +14,7 @@ std::string render_json_lines(const Part& part, std::span<const Translation> ans
   using Json = nlohmann::ordered_json;
   std::string text;
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    const Source& source = part.document->segments()[i];
+    const Source& source = part.segments()[i];
     const Translation& answer = answers[i];
     Json object;
     if (name_the_file) object["file"] = part.origin->input.name();
@@ -21,6 +22,7 @@ std::string render_json_lines(const Part& part, std::span<const Translation> ans
     object["source"] = source.text;
     object["translation"] = answer.text;
     object["confidence"] = std::round(answer.confidence * 1e4) / 1e4;
+    object["origin"] = std::array{"model", "memory", "both"}[static_cast<int>(answer.origin)];
     Json& warnings = object["warnings"] = Json::array();
     for (const auto& [kind, message] : answer.warnings) {
       warnings.push_back(fmt::format("{}: {}", kind, message));
@@ -63,7 +65,8 @@ std::optional<Translation> JobWriter::recall(const Source& source) {
 }
 
 Output& JobWriter::output() {
-  if (!output_) output_.emplace(job_.output, reporter_);
+  if (!output_)
+    output_.emplace(job_.output, reporter_, job_.target ? job_.target->access : Access());
   return *output_;
 }
 
@@ -78,7 +81,12 @@ std::string JobWriter::render_document(const Part& part, std::vector<Translation
     for (const std::string& other : answer.alternatives) (text += separator) += other;
     if (separator != '\n') std::ranges::replace(text, '\n', ' ');  // one line for each line
   }
-  return with_context(part.origin->input.name(), [&] { return part.document->write(answers); });
+  return with_context(part.origin->input.name(), [&] {
+    if (!part.merge) return part.document->write(answers);
+    Merged merged = part.merge->finish(answers);
+    job_.target->record.blocks = std::move(merged.blocks);
+    return std::move(merged.content);
+  });
 }
 
 void JobWriter::write(const Part& part, std::vector<Translation> answers) {
@@ -93,12 +101,18 @@ void JobWriter::write(const Part& part, std::vector<Translation> answers) {
   if (is_file() && !output_ && !plan_.options.jsonl) bytes.insert(0, part.byte_order_mark);
   if (line_open_) bytes.insert(0, "\n");
   line_open_ = !bytes.ends_with('\n');
+  written_.add(bytes);
   output().write(bytes);
 }
 
-void JobWriter::commit() {
+void JobWriter::commit(Updates& updates) {
   if (line_open_ && output().is_terminal()) output().write("\n");
-  output().commit();
+  if (Target* target = job_.target) {
+    if (!target->format) target->record.blocks.front().lines = {{written_.value()}};
+    updates.commit(*target, [&] { output().commit(); });
+  } else {
+    output().commit();
+  }
   if (journal_) journal_->remove();
 }
 

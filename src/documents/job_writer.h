@@ -5,6 +5,7 @@
 
 #include "documents/journal.h"
 #include "documents/part_reader.h"
+#include "documents/update/updates.h"
 
 namespace regard {
 
@@ -21,7 +22,7 @@ class JobWriter {
   std::optional<Journal>& journal() { return journal_; }  // only a file has one
 
   void write(const Part& part, std::vector<Translation> answers);
-  void commit();
+  void commit(Updates& updates);
 
   // After a fault: nothing more of `input` is written. With no input, or for a file, which would
   // lack a part, that holds for the whole job, and an earlier output stays as it is.
@@ -39,6 +40,7 @@ class JobWriter {
   Reporter& reporter_;
   std::optional<Journal> journal_;
   std::optional<Output> output_;  // opened late: a plan may span thousands of small files
+  StableHash written_;
   std::size_t recalled_ = 0;
   bool resuming_ = false;
   bool line_open_ = false;  // the last byte written was no line feed

@@ -58,6 +58,7 @@ void visit_answer(auto& answer, auto& visit) {
   visit(answer.confidence);
   visit(answer.warnings);
   visit(answer.alternatives);
+  visit(answer.origin);
 }
 
 }  // namespace
@@ -81,6 +82,7 @@ std::uint64_t Journal::key_of(const Source& source) const {
   record(source.text);
   record(source.spans);
   record(source.keep);
+  record(source.target.value_or(""));
   return hash_of(record.bytes);
 }
 

@@ -15,7 +15,7 @@ bool may_cut_after(std::string_view line, std::size_t size) {
 
 // Programs that saved a byte order mark look for it again, but some formats do not allow one.
 std::string_view mark_for(const FormattedInput& origin, bool had_one) {
-  return had_one && !origin.format->refuses_byte_order_mark ? "\xEF\xBB\xBF" : "";
+  return had_one && !origin.format->refuses_byte_order_mark ? kByteOrderMark : "";
 }
 
 }  // namespace
@@ -57,25 +57,38 @@ std::string PartReader::read_paragraphs() {
 }
 
 Part PartReader::whole_document() {
-  const Input& input = origin_.input;
+  WholeInput whole = read_whole(origin_, encoding_);
+  Part part{&origin_, nullptr, 0, whole.content.size(), whole.byte_order_mark};
+  part.document = with_context(origin_.input.name(), [&] {
+    return origin_.format->read(std::move(whole.content), languages_);
+  });
+  return part;
+}
+
+WholeInput read_whole(const FormattedInput& origin, const std::string& encoding) {
+  const Input& input = origin.input;
+  WholeInput whole;
+  std::string& content = whole.content;
+  if (origin.format->streaming != Streaming::none) {
+    LineReader reader(input, encoding);
+    for (std::string lines; !(lines = reader.read(PartReader::kMostLines)).empty();)
+      content += lines;
+    whole.byte_order_mark = mark_for(origin, reader.saw_byte_order_mark());
+    return whole;
+  }
   std::uint64_t size = input.size().value_or(0);  // a pipe's is known only as it is read
-  std::string content;
   ByteReader reader(input);
   for (std::string_view bytes; size <= kMaxDocumentBytes && !(bytes = reader.read()).empty();) {
     size = std::max<std::uint64_t>(size, (content += bytes).size());
   }
-
-  Part part{&origin_, nullptr, 0, size};
   with_context(input.name(), [&] {
     check_document_size(size);
-    if (!origin_.format->is_binary) {
-      TextDecoder decoder(encoding_);
-      decoder.decode(std::exchange(content, {}), true, content);
-      part.byte_order_mark = mark_for(origin_, decoder.saw_byte_order_mark());
-    }
-    part.document = origin_.format->read(std::move(content), languages_);
+    if (origin.format->is_binary) return;
+    TextDecoder decoder(encoding);
+    decoder.decode(std::exchange(content, {}), true, content);
+    whole.byte_order_mark = mark_for(origin, decoder.saw_byte_order_mark());
   });
-  return part;
+  return whole;
 }
 
 }  // namespace regard

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "documents/plan.h"
+#include "documents/update/merge.h"
 
 namespace regard {
 
@@ -13,8 +14,20 @@ struct Part {
   std::uint64_t bytes = 0;
   std::string_view byte_order_mark{};  // what goes before this part in a file
 
+  const Merge* merge = nullptr;  // in place of a document, for an output that is merged
+
+  const std::vector<Source>& segments() const {
+    return merge ? merge->segments() : document->segments();
+  }
   std::size_t line_of(const Source& segment) const { return lines_before + segment.line; }
 };
+
+struct WholeInput {
+  std::string content;  // decoded, unless its format is binary
+  std::string_view byte_order_mark{};
+};
+
+WholeInput read_whole(const FormattedInput& origin, const std::string& encoding);
 
 // Its errors start with the input's name.
 class PartReader {

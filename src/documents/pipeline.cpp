@@ -6,8 +6,10 @@
 #include <deque>
 #include <map>
 
+#include "base/ascii.h"
 #include "base/futures.h"
 #include "documents/job_writer.h"
+#include "prepare/description.h"
 
 namespace regard {
 namespace {
@@ -32,7 +34,7 @@ constexpr std::size_t kMostCommits = 32;
 constexpr std::size_t kMostWarningsShown = 10;
 constexpr std::string_view kProgressName = "Translating";
 
-// A part that has been read and not yet written or, with no document, the end of a job.
+// A part that has been read and not yet written or, with no origin, the end of a job.
 struct Unwritten {
   std::shared_ptr<JobWriter> writer;
   Part part{};
@@ -41,34 +43,28 @@ struct Unwritten {
 
   bool abandoned() const { return writer->abandoned(part.origin); }
   std::span<const Source> unanswered() const {
-    if (!part.document || abandoned()) return {};
-    return std::span(part.document->segments()).subspan(answers.size());
+    if (!part.origin || abandoned()) return {};
+    return std::span(part.segments()).subspan(answers.size());
   }
   std::span<std::future<Translation>> awaited() {
     return std::span(futures).subspan(abandoned() ? futures.size() : answers.size());
   }
   double bytes_a_segment() const {
-    return static_cast<double>(part.bytes) / part.document->segments().size();
+    return static_cast<double>(part.bytes) / part.segments().size();
   }
 };
 
-void copy_file(const Copy& copy) {
-  ByteReader reader(Input{copy.from});
-  AtomicFile file(copy.to);
-  for (std::string_view bytes; !(bytes = reader.read()).empty();) file.write(bytes);
-  file.commit();
-  std::error_code unsupported;  // not every file system keeps permissions
-  fs::permissions(copy.to, fs::status(copy.from).permissions() & fs::perms::all, unsupported);
-}
-
 class Pipeline {
  public:
-  Pipeline(const Plan& plan, const SegmentTranslator& translator, Reporter& reporter,
-           const std::stop_token& stop)
-      : plan_(plan), translator_(translator), reporter_(reporter), stop_(stop) {}
+  Pipeline(const Plan& plan, Updates& updates, const SegmentTranslator& translator,
+           Reporter& reporter, const std::stop_token& stop)
+      : plan_(plan), updates_(updates), translator_(translator), reporter_(reporter), stop_(stop) {}
 
   FileSummary run() {
-    for (const fs::path& folder : plan_.folders) make_folders(folder);
+    for (const auto& [path, access] : plan_.folders) {
+      make_folders((path / "").parent_path().parent_path());
+      make_folder(path, access);
+    }
     for (const Copy& copy : plan_.copies) go_on_after([&] { copy_file(copy); });
 
     for (const Job& job : plan_.jobs) {
@@ -80,7 +76,11 @@ class Pipeline {
     for (const Job& job : plan_.jobs) {
       const auto writer =
           std::make_shared<JobWriter>(job, plan_, translator_.fingerprint, reporter_);
-      for (const FormattedInput& origin : job.inputs) read(origin, writer);
+      if (job.target && job.target->format) {
+        read_merged(job, writer);
+      } else {
+        for (const FormattedInput& origin : job.inputs) read(origin, writer);
+      }
       add({writer});
     }
     drain();
@@ -105,6 +105,21 @@ class Pipeline {
       summary_.complete = false;
       return false;
     }
+  }
+
+  void copy_file(const Copy& copy) {
+    AtomicFile file(copy.to, copy.target->access);
+    copy_bytes(copy.from, file);
+    updates_.commit(*copy.target, [&] { file.commit(); });
+  }
+
+  void read_merged(const Job& job, const std::shared_ptr<JobWriter>& writer) {
+    const FormattedInput& origin = job.inputs.front();
+    const Merge* merge = nullptr;
+    if (!go_on_after([&] { merge = &updates_.merge_of(job); })) return writer->abandon();
+    add({writer,
+         {&origin, nullptr, 0, origin.input.size().value_or(0), job.target->byte_order_mark,
+          merge}});
   }
 
   void write_or_abandon(JobWriter& writer, const std::function<void()>& step) {
@@ -228,9 +243,9 @@ class Pipeline {
       JobWriter& writer = *front.writer;
       const auto write = [&] { writer.write(front.part, std::move(front.answers)); };
       if (!front.abandoned()) {
-        front.part.document ? write_or_abandon(writer, write) : commit(front.writer);
+        front.part.origin ? write_or_abandon(writer, write) : commit(front.writer);
       }
-      open = front.part.document ? front.writer : nullptr;
+      open = front.part.origin ? front.writer : nullptr;
       unwritten_bytes_ -= front.part.bytes;
     }
     await_commits(0);
@@ -245,7 +260,7 @@ class Pipeline {
     await_commits(kMostCommits - 1);
     const auto when =
         unwritten_.size() > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
-    commits_.push_back(std::async(when, [writer] { writer->commit(); }));
+    commits_.push_back(std::async(when, [this, writer] { writer->commit(updates_); }));
   }
 
   void await_commits(std::size_t left) {
@@ -279,6 +294,7 @@ class Pipeline {
   }
 
   const Plan& plan_;
+  Updates& updates_;
   const SegmentTranslator& translator_;
   Reporter& reporter_;
   StopOnExit stop_;  // after an exception, what is still with the translator is not wanted
@@ -296,19 +312,60 @@ class Pipeline {
   std::map<std::string, std::size_t> unshown_warnings_;  // by kind
 };
 
-SegmentTranslator segments_to(const Translator& translator) {
-  return {std::bind_front(&Translator::submit, translator),
-          {translator.source_language(), translator.target_language()},
-          translator.fingerprint()};
+bool needs_model(const Job& job) {
+  return !job.target || !job.target->merge || !job.target->merge->segments().empty();
+}
+
+// The same on any machine, so paths count only by their last step, and a glossary by its content.
+std::string settings_of(const Options& options, const FileOptions& files) {
+  const auto name = [](const fs::path& path) {
+    return (path / "").parent_path().filename().string();
+  };
+  std::string text = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {}", name(options.model), name(options.adapter),
+      options.from.empty() ? "en" : options.from, options.to.empty() ? "fr" : options.to,
+      options.formality == Formality::informal, options.precision == Precision::fp32, options.beam,
+      options.raw, options.alternatives, files.jsonl);
+  text += files.format + files.encoding;
+  for (const std::string& path : options.memory) text += name(path);
+  std::error_code absent;
+  if (fs::is_regular_file(options.glossary, absent))
+    text += with_line_ends(read_file(options.glossary), "\n");
+  return fmt::format("{:x}", stable_hash(text));
+}
+
+FileSummary run_with(Plan plan, const Options& options,
+                     const std::function<const Translator&()>& translator, Reporter& reporter,
+                     const std::stop_token& stop) {
+  const auto languages = [&, check = plan.options.check]() -> Languages {
+    if (check) return {language_code(options.from), language_code(options.to)};
+    return {translator().source_language(), translator().target_language()};
+  };
+  const auto load = [&](std::vector<TextPair> pairs) -> SegmentTranslator {
+    const Translator with_pairs = translator().with_memory(std::move(pairs));
+    return {std::bind_front(&Translator::submit, with_pairs), languages(),
+            with_pairs.fingerprint()};
+  };
+  Intent intent{settings_of(options, plan.options), languages};
+  return run_plan(std::move(plan), std::move(intent), load, reporter, stop);
 }
 
 }  // namespace
 
-FileSummary run_plan(const Plan& plan, const SegmentTranslator& translator, Reporter& reporter,
+FileSummary run_plan(Plan plan, Intent intent, const LoadTranslator& load, Reporter& reporter,
                      const std::stop_token& stop) {
   // When everything was refused, not even the folders are made.
   if (!plan.complete && plan.jobs.empty() && plan.copies.empty()) return {.complete = false};
-  return Pipeline(plan, translator, reporter, stop).run();
+  Updates updates(plan, std::move(intent), reporter);
+  FileSummary summary{plan.complete};
+  if (!plan.options.check) {
+    const SegmentTranslator translator = std::ranges::any_of(plan.jobs, needs_model)
+                                             ? load(updates.corrections())
+                                             : SegmentTranslator();
+    summary = Pipeline(plan, updates, translator, reporter, stop).run();
+  }
+  updates.finish(summary);
+  return summary;
 }
 
 TranslatedDocument translate_document(const Translator& translator, std::string content,
@@ -320,21 +377,32 @@ TranslatedDocument translate_document(const Translator& translator, std::string 
   Plan plan;
   Job& job = plan.jobs.emplace_back(Job{.in_memory = &document});
   job.inputs.push_back({{.text = std::move(content)}, &required_format(format)});
-  run_plan(plan, segments_to(translator), throwing, stop);
+  run_with(
+      std::move(plan), {}, [&]() -> auto& { return translator; }, throwing, stop);
   return document;
 }
 
 FileSummary translate_files(const Translator& translator, const FileOptions& files,
                             Reporter& reporter, const std::stop_token& stop) {
-  const Plan plan = make_plan(files, translator.options().alternatives > 0, reporter);
-  return run_plan(plan, segments_to(translator), reporter, stop);
+  const Options& options = translator.options();
+  return run_with(
+      make_plan(files, options.alternatives > 0, reporter),
+      options, [&]() -> auto& { return translator; }, reporter, stop);
 }
 
 FileSummary translate_files(const Options& options, const FileOptions& files, Reporter& reporter,
                             const std::stop_token& stop) {
-  const Plan plan = make_plan(files, options.alternatives > 0, reporter);
-  if (plan.jobs.empty()) return run_plan(plan, {}, reporter, stop);
-  return run_plan(plan, segments_to(Translator(options, reporter)), reporter, stop);
+  std::optional<Translator> translator;
+  const auto load = [&]() -> const Translator& {
+    try {
+      return translator ? *translator : translator.emplace(options, reporter);
+    } catch (const Error& error) {
+      if (typeid(error) != typeid(Error)) throw;
+      throw FatalError(error.what());  // it is no one file's fault
+    }
+  };
+  return run_with(make_plan(files, options.alternatives > 0, reporter), options, load, reporter,
+                  stop);
 }
 
 }  // namespace regard

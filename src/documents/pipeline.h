@@ -2,7 +2,7 @@
 // order, while the model's workers translate. Only a bounded amount is in between at any time.
 #pragma once
 
-#include "documents/plan.h"
+#include "documents/update/updates.h"
 
 namespace regard {
 
@@ -13,8 +13,11 @@ struct SegmentTranslator {
   std::string fingerprint;
 };
 
-// A plan with no jobs only copies files, and does not use the translator.
-FileSummary run_plan(const Plan& plan, const SegmentTranslator& translator, Reporter& reporter,
+// Makes a translator whose memory has these pairs too.
+using LoadTranslator = std::function<SegmentTranslator(std::vector<TextPair>)>;
+
+// The translator is loaded only if there is something to translate.
+FileSummary run_plan(Plan plan, Intent intent, const LoadTranslator& load, Reporter& reporter,
                      const std::stop_token& stop = {});
 
 }  // namespace regard

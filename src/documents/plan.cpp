@@ -9,6 +9,8 @@
 #include <map>
 #include <set>
 
+#include "documents/update/state.h"
+
 namespace regard {
 namespace {
 
@@ -70,14 +72,14 @@ class Planner {
     }
     const bool to_file = !is_standard_output(job.output);
     for (const auto& [input, format] : job.inputs) check_fits_one_output(input, *format, to_file);
-    if (to_file) check_writable(job.output);
+    if (to_file && !options_.check) check_writable(job.output);
     // A file would lack a part, and might replace one that is whole.
     if (!job.inputs.empty() && (plan_.complete || !to_file)) plan_.jobs.push_back(std::move(job));
     return std::move(plan_);
   }
 
   Plan for_folder() {
-    plan_.folders.push_back(options_.output);
+    plan_.is_mirror = true;
     for (const Input& input : options_.inputs) {
       if (!has_path(input)) {
         fail<UsageError>("-o {} is a folder, but the text has no name; give -o a file",
@@ -92,6 +94,7 @@ class Planner {
         add_file(input.path, format, options_.output / input.path.filename());
       }
     }
+    plan_.folders.push_back({options_.output, {fs::perms::all}});
     check_inputs_are_safe();
     report_folder();
     return std::move(plan_);
@@ -101,6 +104,27 @@ class Planner {
   void leave_out(std::string_view why) {
     reporter_.error(why);
     plan_.complete = false;
+  }
+
+  bool leaves_output_folder(const fs::path& output) {
+    std::error_code error;
+    const auto real = [&](const fs::path& path) {
+      return fs::weakly_canonical(fs::absolute(path / "."), error);
+    };
+    if (is_inside(real(output), real(options_.output))) return false;
+    leave_out(fmt::format("skipped {}: a link leads out of the output folder", output.string()));
+    return true;
+  }
+
+  bool holds_translations(const fs::path& folder) {
+    bool is_mirror = false;
+    error_of([&] {
+      const State state(folder / kStateFile, folder);
+      for (const auto& [name, records] : state.records()) is_mirror |= records.back().in_mirror;
+    });
+    if (is_mirror)
+      reporter_.note(fmt::format("skipped {}: it holds translations", folder.string()));
+    return is_mirror;
   }
 
   // JSON Lines answer line for line, so they do not join a text file's wrapped lines.
@@ -143,10 +167,11 @@ class Planner {
     return nullptr;
   }
 
-  // Adds `root / folder` and all that is under it, in the order of the names' bytes. Hidden entries
-  // and the output folder are left out.
+  // Adds `root / folder` and all that is under it, in the order of the names' bytes. Hidden
+  // entries, the output folder and those of other runs are left out.
   void add_folder(const fs::path& root, const fs::path& mirror, const fs::path& folder = {}) {
-    plan_.folders.push_back(mirror / folder);
+    if (leaves_output_folder(mirror / folder)) return;
+    plan_.folders.push_back({mirror / folder, access_of(root / folder)});
     std::error_code error;
     const auto cannot_read = [&](const fs::path& path) {
       leave_out(fmt::format("cannot read {}: {}", path.string(), error.message()));
@@ -164,7 +189,7 @@ class Planner {
       } else if (!fs::is_directory(status) || fs::is_symlink(entry)) {
         reporter_.note(
             fmt::format("skipped {}: a link to a folder, or not an ordinary file", entry.string()));
-      } else if (!fs::equivalent(entry, options_.output, error)) {
+      } else if (!fs::equivalent(entry, options_.output, error) && !holds_translations(entry)) {
         add_folder(root, mirror, name);
       }
     }
@@ -179,9 +204,8 @@ class Planner {
     }
     if (const auto identity = identity_of(path)) inputs_.insert(*identity);
     translatable_ += format ? 1 : 0;
-    if (!options_.force && identity_of(output)) {
-      kept_.push_back(output);
-    } else if (format) {
+    if (leaves_output_folder(output)) return;
+    if (format) {
       plan_.jobs.push_back({{{Input{path}, format}}, output});
     } else {
       plan_.copies.push_back({path, output});
@@ -231,7 +255,7 @@ class Planner {
   }
 
   void report_folder() {
-    if (!plan_.copies.empty()) {
+    if (!plan_.copies.empty() && !options_.check) {
       std::vector<std::string> counts;
       for (const auto& [kind, count] : copied_kinds_)
         counts.push_back(fmt::format("{} {}", count, kind));
@@ -242,16 +266,6 @@ class Planner {
                                  : translatable_ == 0 ? "; --include PATTERN translates more files"
                                                       : ""));
     }
-    if (kept_.empty()) return;
-    const std::string kept =
-        fmt::format("kept the existing {}{}", kept_.front().string(),
-                    kept_.size() > 1 ? fmt::format(" and {} more", kept_.size() - 1) : "");
-    if (options_.resume) {
-      reporter_.note(kept);
-    } else {
-      leave_out(kept +
-                "; --force replaces files in the output folder, --resume accepts them as done");
-    }
   }
 
   const FileOptions& options_;
@@ -260,7 +274,6 @@ class Planner {
   Plan plan_;
   std::map<fs::path, fs::path> origins_;  // by output
   std::set<FileIdentity> inputs_;
-  std::vector<fs::path> kept_;
   std::map<std::string_view, int> copied_kinds_;
   const Format* opt_in_ = nullptr;  // of a file that was copied for want of --include
   int translatable_ = 0;
@@ -278,6 +291,9 @@ Plan make_plan(const FileOptions& options, bool alternatives, Reporter& reporter
   const TextDecoder checks_the_name(options.encoding);
   if (options.resume && is_standard_output(options.output)) {
     fail<UsageError>("--resume needs the -o of the run that was stopped");
+  }
+  if (options.check && (is_standard_output(options.output) || options.force || options.resume)) {
+    fail<UsageError>("--check needs the -o of the run to check, and takes no --force or --resume");
   }
   Planner planner(options, alternatives, reporter);
   return output_is_folder(options) ? planner.for_folder() : planner.for_one_output();

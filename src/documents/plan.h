@@ -6,6 +6,8 @@
 
 namespace regard {
 
+struct Target;  // in update/updates.h
+
 struct FormattedInput {
   Input input;
   const Format* format;
@@ -16,17 +18,25 @@ struct Job {
   std::vector<FormattedInput> inputs{};
   fs::path output{};
   TranslatedDocument* in_memory = nullptr;  // if set, it takes the output and the warnings
+  Target* target = nullptr;                 // set for an output that is a file
 };
 
 struct Copy {
   fs::path from;
   fs::path to;
+  Target* target = nullptr;
+};
+
+struct Folder {
+  fs::path path;
+  Access access;
 };
 
 struct Plan {
   FileOptions options;
   bool alternatives = false;  // other translations are asked for, and need a place in the output
-  std::vector<fs::path> folders{};  // to create first
+  bool is_mirror = false;     // the output is a folder
+  std::vector<Folder> folders{};  // to create first, each after its parent
   std::vector<Copy> copies{};
   std::vector<Job> jobs{};
   bool complete = true;  // false when something was reported and left out

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace regard {
@@ -46,6 +47,7 @@ ByteReader::ByteReader(const Input& input) : name_(input.name()) {
                                     : open_for_reading(input.path);
   if (!file_) fail_on_file("read", name_);
   buffer_.resize(1 << 16);
+  size_ = input.size().value_or(0);
   // A larger pipe lets its writer get well ahead while we translate. Files refuse this.
   ::fcntl(file_.get(), F_SETPIPE_SZ, 1 << 20);
 }
@@ -54,6 +56,9 @@ std::string_view ByteReader::read() {
   if (!file_) return std::exchange(text_taken_, true) ? std::string_view() : buffer_;
   while (true) {
     const ssize_t count = ::read(file_.get(), buffer_.data(), buffer_.size());
+    if (count == 0 && std::cmp_less(std::max<off_t>(::lseek(file_.get(), 0, SEEK_CUR), 0), size_)) {
+      fail("{} was cut short while it was being read", name_);
+    }
     if (count >= 0) return {buffer_.data(), static_cast<std::size_t>(count)};
     if (errno != EINTR && errno != EAGAIN) fail_on_file("read", name_);
     ready(std::chrono::hours(1));  // an editor may hand us a pipe that does not block
@@ -63,6 +68,11 @@ std::string_view ByteReader::read() {
 bool ByteReader::ready(std::chrono::milliseconds patience) const {
   pollfd input{file_.get(), POLLIN, 0};
   return !file_ || ::poll(&input, 1, static_cast<int>(patience.count())) > 0;
+}
+
+void copy_bytes(const fs::path& from, AtomicFile& to) {
+  ByteReader reader(Input{from});
+  for (std::string_view bytes; !(bytes = reader.read()).empty();) to.write(bytes);
 }
 
 LineReader::LineReader(const Input& input, const std::string& encoding)
@@ -121,8 +131,9 @@ bool is_standard_output(const fs::path& path) {
   return path.empty() || path == "-" || path == "/dev/stdout";
 }
 
-Output::Output(const fs::path& path, Reporter& reporter) : reporter_(reporter) {
-  if (!is_standard_output(path)) file_.emplace(path);
+Output::Output(const fs::path& path, Reporter& reporter, const Access& access)
+    : reporter_(reporter) {
+  if (!is_standard_output(path)) file_.emplace(path, access);
 }
 
 void Output::write(std::string_view bytes) {

@@ -22,7 +22,10 @@ class ByteReader {
   FileDescriptor file_;  // none for text that was given directly
   std::string buffer_;
   bool text_taken_ = false;
+  std::uint64_t size_ = 0;  // of a file, when it was opened
 };
+
+void copy_bytes(const fs::path& from, AtomicFile& to);
 
 // Any amount of input as decoded lines, in flat memory.
 class LineReader {
@@ -68,7 +71,7 @@ void check_not_overwritten(const Input& input, const fs::path& output);
 // Where results go: standard output at once, or a file that appears whole at commit().
 class Output {
  public:
-  Output(const fs::path& path, Reporter& reporter);
+  Output(const fs::path& path, Reporter& reporter, const Access& access = {});
 
   void write(std::string_view bytes);
   void commit();

@@ -11,12 +11,27 @@
 
 namespace regard {
 
+struct Written {
+  // A stretch of the file that was not simply copied, and what it became.
+  struct Edit {
+    Range source;
+    Range output;
+    std::vector<std::size_t> segments;  // that were written in it
+  };
+
+  std::string content;
+  std::vector<Edit> edits{};  // in order; none for a binary file
+};
+
 class Document {
  public:
   virtual ~Document() = default;
   virtual const std::vector<Source>& segments() const = 0;
   // The original bytes with one translation for each segment spliced in.
-  virtual std::string write(std::span<const Translation> translations) const = 0;
+  virtual Written write_with_edits(std::span<const Translation> translations) const = 0;
+  std::string write(std::span<const Translation> translations) const {
+    return write_with_edits(translations).content;
+  }
 };
 
 struct Languages {

@@ -20,15 +20,17 @@ constexpr auto kFormats = std::to_array<Format>({
     {"lines", "plain", "", READER(read_lines), Streaming::by_line},
     {"text", "text", ".txt .text", READER(read_plain_text), Streaming::by_paragraph},
     {"markdown", "Markdown", ".md .markdown .mdown .mkd", READER(read_markdown)},
-    {"html", "HTML", ".html .htm .xhtml", READER(read_html)},
+    {.name = "html", .title = "HTML", .extensions = ".html .htm .xhtml", .reader = READER(read_html),
+     .block_tags = "title meta body div section p h1 h2 h3 h4 h5 h6 ul ol li dt dd table tr td th "
+                   "blockquote figcaption option /div /section /ul /ol /table /tr /body"},
     {"srt", "SubRip", ".srt", READER(read_srt)},
     {"vtt", "WebVTT", ".vtt", READER(read_vtt)},
     {.name = "po", .title = "PO", .extensions = ".po .pot", .reader = READER(read_po),
-     .refuses_byte_order_mark = true},
+     .refuses_byte_order_mark = true, .merging = Merging::po},
     {.name = "json", .title = "JSON", .extensions = ".json .arb", .reader = READER(read_json),
-     .is_opt_in = true, .refuses_byte_order_mark = true},
+     .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::json},
     {.name = "docx", .title = "Word", .extensions = ".docx", .reader = READER(read_docx),
-     .is_binary = true},
+     .is_binary = true, .merging = Merging::segments},
 });
 // clang-format on
 

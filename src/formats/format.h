@@ -15,6 +15,9 @@ namespace regard {
 // takes little memory. Files that can be cut can also be joined.
 enum class Streaming { none, by_line, by_paragraph };
 
+// How an output that exists is brought up to date; each is a file in documents/update/.
+enum class Merging { text, json, po, segments };
+
 struct Format {
   std::string_view name;        // as --format takes it
   std::string_view title;       // as messages call it
@@ -24,6 +27,8 @@ struct Format {
   bool is_binary = false;                // its reader takes the file's bytes, not decoded text
   bool is_opt_in = false;                // in a folder, it is copied unless --include names it
   bool refuses_byte_order_mark = false;  // the programs that read it do not accept one
+  Merging merging = Merging::text;
+  std::string_view block_tags{};  // elements before which a line is cut in two for merging
 
   std::string_view usual_extension() const { return extensions.substr(0, extensions.find(' ')); }
   // Checks the content's size, and calls the reader.

@@ -1,4 +1,5 @@
 // The plainest format: each line is a segment, even a blank one, and nothing in it is markup.
+#include "base/ascii.h"
 #include "formats/document.h"
 
 namespace regard {
@@ -19,10 +20,18 @@ class LinesDocument final : public Document {
 
   const std::vector<Source>& segments() const override { return segments_; }
 
-  std::string write(std::span<const Translation> translations) const override {
-    std::string text;
-    for (std::size_t i = 0; i < ends_.size(); ++i) (text += translations[i].text) += ends_[i];
-    return text;
+  Written write_with_edits(std::span<const Translation> translations) const override {
+    Written written;
+    for (std::size_t i = 0, position = 0; i < ends_.size(); ++i) {
+      const std::string& text = segments_[i].text;
+      const Range source = Range{0, text.size()}.shifted(position);
+      const Range output = Range{0, translations[i].text.size()}.shifted(written.content.size());
+      if (skip_over(text, 0, kWhiteSpace) < text.size())
+        written.edits.push_back({source, output, {i}});
+      (written.content += translations[i].text) += ends_[i];
+      position = source.end + ends_[i].size();
+    }
+    return written;
   }
 
  private:

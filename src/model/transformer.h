@@ -1,5 +1,6 @@
-// The whole model, as the search sees it. admit() encodes sentences, and step() finds the likeliest
-// next tokens. Copying a Sequence forks a beam. Safe to call from several threads.
+// The whole model, as the search sees it. admit() encodes sentences, feed() runs the decoder, and
+// candidates() finds the likeliest next tokens. Copying a Sequence forks a beam. Safe to call from
+// several threads.
 #pragma once
 
 #include "model/decoder.h"
@@ -35,10 +36,10 @@ class Transformer {
   // Extends each sequence, and returns the hidden state after every token fed: [tokens, width].
   Matrix feed(std::span<const Feed> feeds) const;
 
-  // Feeds, and returns the wanted candidates after each token fed.
-  std::vector<std::vector<Candidate>> step(std::span<const Feed> feeds,
-                                           std::span<const TopK> wanted) const {
-    return (*output_head_)(feed(feeds), wanted);
+  // The wanted candidates for the token after each hidden state.
+  std::vector<std::vector<Candidate>> candidates(const Matrix& hidden,
+                                                 std::span<const TopK> wanted) const {
+    return (*output_head_)(hidden, wanted);
   }
 
   // Runs a whole pair at once, as in training, where only the mask hides the future.

@@ -1,7 +1,5 @@
 #include "store/model_source.h"
 
-#include <sys/stat.h>
-
 #include "base/ascii.h"
 #include "base/embedded.h"
 #include "base/error.h"
@@ -22,12 +20,10 @@ bool is_json_name(const fs::path& path) {
   return ascii_lower(path.extension().string()) == ".json";
 }
 
-// The inode tells apart two files that an archive gave the same size and time.
 std::string file_stamp(const fs::path& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) fail_on_file("read", path);
-  return fmt::format("{} {} {}.{} {}\n", path.filename().string(), status.st_size,
-                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ino);
+  const std::string stamp = stamp_of(path);
+  if (stamp.empty()) fail_on_file("read", path);
+  return fmt::format("{} {}\n", path.filename().string(), stamp);
 }
 
 std::string fingerprint_of(const fs::path& folder, const std::vector<std::string>& files) {

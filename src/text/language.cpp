@@ -20,6 +20,7 @@ RuleTable& section_named(LanguageRules& rules, std::string_view heading) {
       {"[conjunctions]", &LanguageRules::conjunctions},
       {"[minor-words]", &LanguageRules::minor_words},
       {"[determiners]", &LanguageRules::determiners},
+      {"[negations]", &LanguageRules::negations},
       {"[foreign-words]", &LanguageRules::foreign_words},
       {"[plurals]", &LanguageRules::plurals},
       {"[invariable]", &LanguageRules::invariable},

@@ -50,6 +50,7 @@ struct LanguageRules {
   RuleTable minor_words;
   RuleTable determiners;
   RuleTable foreign_words;
+  RuleTable negations;
   RuleTable plurals;
   RuleTable invariable;
   RuleTable symbols;

@@ -17,6 +17,8 @@ struct TextContext {
   const Profile& profile;
   int beam = 1;
   int alternatives = 0;
+  std::shared_ptr<const Memory> memory{};
+  std::shared_ptr<const StateSpace> space{};  // for steering by the memory
 };
 
 // The ways in which tries at one sentence can differ.

@@ -1,5 +1,7 @@
 #include "translate/engine.h"
 
+#include <algorithm>
+
 #include "base/cores.h"
 #include "base/error.h"
 
@@ -69,6 +71,28 @@ Pass start_pass(const std::string& input, std::span<const int> prompt, const Des
   return pass;
 }
 
+// Those that the model can read whole.
+std::vector<Example> examples_of(std::span<const NearPair> pairs, std::span<const int> prompt,
+                                 const Description& model) {
+  std::vector<Example> examples;
+  for (const NearPair& pair : pairs) {
+    const Pass pass = start_pass(pair.source, prompt, model);
+    Example example{pass.source_ids, {}, model.tokenizers.target->encode(pair.target).ids};
+    example.target.insert(example.target.begin(), model.config.start_token);
+    for (const Range token : pass.attention.source) {
+      const bool is_other =
+          std::ranges::any_of(pair.other_words, [&](Range word) { return word.overlaps(token); });
+      example.words.push_back(token.empty() ? Example::Word::none
+                              : is_other    ? Example::Word::other
+                                            : Example::Word::shared);
+    }
+    if (std::max(std::ssize(example.source), std::ssize(example.target)) <=
+        model.config.max_positions)
+      examples.push_back(std::move(example));
+  }
+  return examples;
+}
+
 PassResult finish_pass(Pass pass, Hypothesis hypothesis, const TokenizedText& output,
                        const HeadRecorder* recorder) {
   if (recorder) recorder->fill(pass.attention, hypothesis);
@@ -104,6 +128,8 @@ void Engine::submit(const PassRequest& request, std::span<const int> prompt,
   Pass pass = start_pass(request.input, prompt, description());
   check_length("source", pass.source_ids.size());
   SearchRequest search{pass.source_ids, request.target ? 1 : request.beam};
+  search.examples = examples_of(request.examples, prompt, description());
+  search.space = request.space;
 
   std::optional<TokenizedText> forced;
   if (request.target) {
@@ -130,6 +156,15 @@ void Engine::submit(const PassRequest& request, std::span<const int> prompt,
     }));
   };
   scheduler_.submit(std::move(search), stop, std::move(on_found));
+}
+
+StateSpace Engine::state_space(std::span<const NearPair> sample, std::span<const int> prompt) {
+  const std::vector<HeadIndex>& heads = alignment_heads();
+  StateSpace space;
+  scheduler_.run([&] {
+    space = StateSpace::of(transformer(), examples_of(sample, prompt, description()), heads);
+  });
+  return space;
 }
 
 const std::vector<HeadIndex>& Engine::alignment_heads() {

@@ -7,14 +7,17 @@
 #include "decode/scheduler.h"
 #include "prepare/prepared_model.h"
 #include "regard/model.h"
+#include "translate/memory/memory.h"
 
 namespace regard {
 
 struct PassRequest {
   std::string input;  // without the prompt
   int beam = 1;
-  bool align = false;                   // record the alignment heads
-  std::optional<std::string> target{};  // force this output
+  bool align = false;                         // record the alignment heads
+  std::optional<std::string> target{};        // force this output
+  std::vector<NearPair> examples{};           // steer by these
+  std::shared_ptr<const StateSpace> space{};  // needed with examples
 };
 
 struct PassResult {
@@ -34,6 +37,9 @@ class Engine {
   // Like Scheduler::submit(), it throws for a request that the model cannot take.
   void submit(const PassRequest& request, std::span<const int> prompt, const std::stop_token& stop,
               PassCallback callback);
+
+  // For steering by examples that are like these. Do not call it from a worker.
+  StateSpace state_space(std::span<const NearPair> sample, std::span<const int> prompt);
 
   // In fp32 the first call finds them, on threads of its own, so that other work goes on.
   const std::vector<HeadIndex>& alignment_heads();

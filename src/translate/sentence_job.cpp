@@ -40,6 +40,7 @@ SentenceJob SentenceJob::for_text(Passage text, bool align, const TextContext& c
   SentenceJob job(std::move(text), align, context);
   for (const Range sentence : sentences_of(job.passage_, context.source.rules())) {
     SentenceJob& part = job.add_part(sentence);
+    if (part.take_from_memory()) continue;
     if (context.source.closed() || !(part.take_from_cldr() || part.copy_if_foreign())) part.start();
   }
   return job;
@@ -53,6 +54,16 @@ SentenceJob& SentenceJob::add_part(Range range) {
 
 void SentenceJob::add_parts(const std::vector<Range>& ranges) {
   for (const Range range : ranges) add_part(range).start();
+}
+
+bool SentenceJob::take_from_memory() {
+  const std::string* target = context_->memory ? context_->memory->exact(passage_.text) : nullptr;
+  const auto is_kept = [](const Literal& literal) { return literal.kind == Literal::Kind::kept; };
+  // Markup can follow its words only through the model.
+  if (!target || align_ || std::ranges::any_of(passage_.literals, is_kept)) return false;
+  passage_.literals = {{{0, passage_.text.size()}, Literal::Kind::word, *target}};
+  origin_ = Origin::memory;
+  return true;
 }
 
 bool SentenceJob::take_from_cldr() {
@@ -129,6 +140,15 @@ void SentenceJob::find_waiting(std::vector<SentenceJob*>& waiting) {
   for (SentenceJob& part : parts_) part.find_waiting(waiting);
 }
 
+PassRequest SentenceJob::request() {
+  PassRequest request = attempt_->request(align_);
+  if (!context_->memory || !may_steer_) return request;
+  request.examples = context_->memory->near(request.input);
+  request.space = context_->space;
+  if (!request.examples.empty()) origin_ = Origin::both;
+  return request;
+}
+
 void SentenceJob::receive(std::vector<PassResult> hypotheses) {
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
   tried_.emplace_back(attempt.model_input(), attempt.strategy().beam);
@@ -148,6 +168,13 @@ void SentenceJob::receive(std::vector<PassResult> hypotheses) {
     if (!settled_ && flaw <= Flaw::copied) break;
   }
   if (settled_) return;
+  if (origin_ == Origin::both && best_->flaw > Flaw::copied) {  // the examples may be the cause
+    origin_ = Origin::model;
+    may_steer_ = false;
+    best_.reset();
+    tried_.clear();
+    return start();
+  }
   if (best_->flaw >= Flaw::number_added && shield(std::move(shields))) return;
   if (!retry()) settle();
 }
@@ -198,6 +225,15 @@ Translation SentenceJob::finish() {
   std::vector<Translation> parts;
   parts.reserve(parts_.size());
   for (SentenceJob& part : parts_) parts.push_back(part.finish());
+  Origin origin = origin_;
+  if (!best_ && !parts.empty()) origin = parts.front().origin;
+  for (const Translation& part : parts) origin = part.origin == origin ? origin : Origin::both;
+  Translation translation = best_or_parts(std::move(parts));
+  translation.origin = origin;
+  return translation;
+}
+
+Translation SentenceJob::best_or_parts(std::vector<Translation> parts) {
   Translation joined = join_parts(passage_, part_ranges_, std::move(parts));
   if (best_ && !best_->usable() && parts_.empty()) {
     copied_because_ = {"untranslated", "left untranslated"};

@@ -19,16 +19,18 @@ class SentenceJob {
 
   // Appends the jobs, this one or those under it, that have a request.
   void find_waiting(std::vector<SentenceJob*>& waiting);
-  PassRequest request() const { return attempt_->request(align_); }
+  PassRequest request();
   void receive(std::vector<PassResult> hypotheses);
 
   // Call it once, when none is waiting.
   Translation finish();
 
  private:
+  Translation best_or_parts(std::vector<Translation> parts);
   SentenceJob(Passage passage, bool align, const TextContext& context);
 
   // Each of these says whether it has settled the sentence without the model.
+  bool take_from_memory();
   bool take_from_cldr();
   bool copy_if_foreign();
 
@@ -50,6 +52,8 @@ class SentenceJob {
   Strategy best_strategy_;
   std::optional<Warning> copied_because_;
   bool settled_ = false;  // only alternatives are still wanted
+  bool may_steer_ = true;
+  Origin origin_ = Origin::model;
 
   std::vector<Range> part_ranges_;
   std::vector<SentenceJob> parts_;

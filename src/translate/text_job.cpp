@@ -7,6 +7,7 @@
 #include "text/protect/protection.h"
 #include "text/quantity/cut_numbers.h"
 #include "translate/joining.h"
+#include "translate/memory/reuse.h"
 
 namespace regard {
 namespace {
@@ -116,7 +117,9 @@ void TextJob::advance(SentenceJob& sentence) {
 void TextJob::translate_unedited() {
   const TextContext& context = setup_.context;
   const std::size_t tokens = setup_.prompt_tokens + context.source.count_tokens(source_.text) + 1;
-  if (std::cmp_greater(tokens, context.profile.max_source_tokens)) {
+  const std::size_t target_tokens =
+      source_.target ? context.target.count_tokens(*source_.target) + 1 : 0;
+  if (std::cmp_greater(std::max(tokens, target_tokens), context.profile.max_source_tokens)) {
     translation_ = unread(source_, context.profile);
     return;
   }
@@ -174,6 +177,9 @@ Translation TextJob::finish() {
   }
   const std::vector<Range> placed = translation_.kept;
   if (sentences_) translation_.kept = places_of(source_.keep, kept_, placed);
+  if (source_.target) {
+    translation_.kept = find_kept(source_, *source_.target).value_or(std::vector<Range>());
+  }
   add_alignment(source_, translation_);
   fit_spans_to_quantities(source_.text, source_.spans, setup_.context.source.rules(),
                           translation_.text, translation_.spans, setup_.context.target.rules());

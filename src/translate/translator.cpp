@@ -3,7 +3,9 @@
 #include "align/alignment.h"
 #include "base/cores.h"
 #include "base/error.h"
+#include "formats/catalogues/pairs.h"
 #include "text/quantity/notation.h"
+#include "translate/memory/reuse.h"
 #include "translate/text_job.h"
 #include "translate/translation_cache.h"
 
@@ -41,6 +43,14 @@ LanguagePair pair_for(const Engine& engine, const Options& options) {
   return pair;
 }
 
+std::vector<TextPair> read_memory(const Options& options, const LanguagePair& languages) {
+  std::vector<TextPair> pairs;
+  for (const std::string& path : options.memory) {
+    std::ranges::move(read_pairs(path, {languages.from, languages.to}), std::back_inserter(pairs));
+  }
+  return pairs;
+}
+
 struct Order {
   Source source;
   std::shared_ptr<Promise<Translation>> promise = std::make_shared<Promise<Translation>>();
@@ -69,17 +79,39 @@ struct Translator::State : std::enable_shared_from_this<State> {
   const Options options;
   const LanguagePair pair = pair_for(engine, options);
   const std::vector<int> prompt = model.prompt_ids(pair);
-  const TextContext context{{*model.tokenizers.source, pair.from, model.profile.closed_vocabulary},
-                            {*model.tokenizers.target, pair.to, model.profile.closed_vocabulary},
-                            model.profile,
-                            options.beam,
-                            options.alternatives};
+  TextContext context{{*model.tokenizers.source, pair.from, model.profile.closed_vocabulary},
+                      {*model.tokenizers.target, pair.to, model.profile.closed_vocabulary},
+                      model.profile,
+                      options.beam,
+                      options.alternatives};
   const std::string terms;
   const Glossary glossary = read_glossary(terms, options.glossary, context);
   TranslationCache cache{kCacheBytes};
 
-  State(Engine& given_engine, Options given_options, std::string given_terms)
-      : engine(given_engine), options(std::move(given_options)), terms(std::move(given_terms)) {}
+  std::size_t memory_hash = 0;
+
+  // Without `pairs`, the memory is read from the options' files.
+  State(Engine& given_engine, Options given_options, std::string given_terms,
+        std::optional<std::vector<TextPair>> pairs = {})
+      : engine(given_engine), options(std::move(given_options)), terms(std::move(given_terms)) {
+    if (!pairs) pairs = read_memory(options, pair);
+    if (pairs->empty()) return;
+    const std::hash<std::string> hash;
+    for (const auto& [source, target] : *pairs)
+      memory_hash = (memory_hash * 31 + hash(source)) * 31 + hash(target);
+    context.memory = std::make_shared<const Memory>(std::move(*pairs), context.source.rules());
+    context.space =
+        std::make_shared<const StateSpace>(engine.state_space(context.memory->sample(), prompt));
+  }
+
+  // The memory's own translation of the whole text, if it has a place for each part to keep.
+  std::optional<Translation> recall(const Source& source) const {
+    const std::string* target =
+        context.memory && !source.target ? context.memory->exact(source.text) : nullptr;
+    auto kept = target ? find_kept(source, *target) : std::nullopt;
+    if (!kept) return std::nullopt;
+    return Translation{.text = *target, .kept = std::move(*kept), .origin = Origin::memory};
+  }
 
   // Runs on a worker.
   void start(std::span<Order> orders, const std::stop_token& stop) {
@@ -93,6 +125,20 @@ struct Translator::State : std::enable_shared_from_this<State> {
       Callback<Translation> done;
       if (stop.stop_requested()) {
         order.promise->answer([]() -> Translation { throw Cancelled(); });
+      } else if (std::optional<Translation> recalled = recall(order.source)) {
+        // The model reads it only if its attention must place markup.
+        order.source.target = recalled->text;
+        done = [promise = order.promise, recalled](std::future<Translation> outcome) {
+          promise->answer([&] {
+            Translation aligned = outcome.get(), translation = *recalled;
+            translation.spans = std::move(aligned.spans);
+            translation.passes = std::move(aligned.passes);
+            translation.alignment = std::move(aligned.alignment);
+            return translation;
+          });
+        };
+        if (!needs_attention(order.source))
+          std::exchange(done, {})(outcome_of([] { return Translation(); }));
       } else if (setup.unedited(order.source)) {
         done = [promise = order.promise](auto outcome) {
           promise->answer([&] { return outcome.get(); });
@@ -118,6 +164,16 @@ Translator::Translator(const Options& options, std::string glossary, Reporter& r
 Translator::Translator(Model model, const Options& options)
     : model_(std::move(model)),
       state_(std::make_shared<State>(*model_.engine_, options, glossary_table(options))) {}
+
+Translator Translator::with_memory(std::vector<TextPair> pairs) const {
+  if (pairs.empty()) return *this;
+  if (const auto& memory = state_->context.memory)
+    std::ranges::copy(memory->pairs(), std::back_inserter(pairs));
+  Translator other = *this;
+  other.state_ =
+      std::make_shared<State>(state_->engine, state_->options, state_->terms, std::move(pairs));
+  return other;
+}
 
 std::vector<std::future<Translation>> Translator::submit(std::vector<Source> sources,
                                                          std::stop_token stop) const {
@@ -168,10 +224,11 @@ const std::string& Translator::target_language() const { return state_->pair.to;
 
 std::string Translator::fingerprint() const {
   const State& state = *state_;
-  return fmt::format(
-      "{} {} {} {} {} {} {} {} {} {}", REGARD_VERSION, state.engine.source().fingerprint,
-      state.pair.from, state.pair.to, state.pair.prompt, static_cast<int>(state.engine.precision()),
-      state.options.beam, state.options.raw, state.options.alternatives, state.terms);
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {}", REGARD_VERSION,
+                     state.engine.source().fingerprint, state.pair.from, state.pair.to,
+                     state.pair.prompt, static_cast<int>(state.engine.precision()),
+                     state.options.beam, state.options.raw, state.options.alternatives,
+                     state.memory_hash, state.terms);
 }
 
 }  // namespace regard

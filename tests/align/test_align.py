@@ -32,6 +32,13 @@ def test_a_parallel_text_gets_a_line_for_each_line_counted_in_its_own_words(rega
     assert lines[1:] == ["", "", "0-0 1-1 2-2", ""]
 
 
+def test_a_target_that_is_too_long_is_named_and_the_other_lines_go_on(regard, tmp_path):
+    (tmp_path / "fr").write_text("la porte\n" + "la porte " * 5000 + "\nla porte\n")
+    run = regard.run("align", "--target-file", "fr", input="the door\n" * 3)
+    assert run.stdout == "0-0 1-1\n\n0-0 1-1\n"
+    assert "line 2: not read" in run.stderr
+
+
 @pytest.mark.parametrize(("targets", "word"), [("a\n", "fewer"), ("a\nb\nc\n", "more")])
 def test_files_of_unequal_length_are_refused(regard, tmp_path, targets, word):
     (tmp_path / "fr").write_text(targets)

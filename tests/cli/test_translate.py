@@ -129,7 +129,7 @@ def test_an_unreadable_file_is_named_and_spares_the_old_output(
 ):
     (tmp_path / name).write_bytes(content)
     (tmp_path / "out").write_text("earlier")
-    assert message in regard.error(*TINY, "-i", name, "-o", "out")
+    assert message in regard.error(*TINY, "-i", name, "-o", "out", "--force")
     assert (tmp_path / "out").read_text() == "earlier"
     assert sorted(os.listdir(tmp_path)) == sorted([name, "out"])
 
@@ -169,7 +169,7 @@ def test_jsonl_has_an_object_for_each_line(regard, tmp_path):
     assert [entry["source"] for entry in objects] == lines
     assert [entry["translation"] for entry in objects] == regard("-i", "a.txt").split("\n")
     assert all(
-        list(entry) == ["source", "translation", "confidence", "warnings"] for entry in objects
+        list(entry) == ["source", "translation", "confidence", "origin", "warnings"] for entry in objects
     )
     assert all(0 < entry["confidence"] <= 1 for entry in objects)
 

@@ -35,10 +35,11 @@ class PipelineTest : public testing::Test, public Reporter {
  protected:
   void SetUp() override {
     make_folders(folder_);
+    ::setenv("REGARD_CACHE", cache_.c_str(), 1);
     options_.inputs = {{folder_ / "in"}};
     options_.output = folder_ / "out";
   }
-  void TearDown() override { fs::remove_all(folder_); }
+  void TearDown() override { fs::remove_all(folder_), fs::remove_all(cache_); }
   void note(std::string_view line) override { notes_.emplace_back(line); }
   void error(std::string_view line) override { errors_.emplace_back(line); }
 
@@ -68,7 +69,11 @@ class PipelineTest : public testing::Test, public Reporter {
     };
     Plan plan = make_plan(options_, false, *this);
     if (in_memory_) plan.jobs.at(0).in_memory = &*in_memory_;
-    return run_plan(plan, {submit, {"en", "fr"}, fingerprint}, *this);
+    const Languages languages{"en", "fr"};
+    const auto load = [&](const std::vector<TextPair>& /*pairs*/) {
+      return SegmentTranslator{submit, languages, fingerprint};
+    };
+    return run_plan(std::move(plan), {fingerprint, [&] { return languages; }}, load, *this);
   }
 
   void put(const fs::path& name, std::string_view text) {
@@ -80,6 +85,7 @@ class PipelineTest : public testing::Test, public Reporter {
 
   const fs::path folder_ =
       fs::temp_directory_path() / fmt::format("regard-pipeline-{}", ::getpid());
+  const fs::path cache_ = folder_.string() + "-cache";
   FileOptions options_;
   std::optional<TranslatedDocument> in_memory_;
   std::vector<std::size_t> calls_;  // the size of each
@@ -148,10 +154,10 @@ TEST_F(PipelineTest, ResumingFromAnyCutJournalGivesTheSameBytesAndWarnings) {
   std::mt19937 random(3);
   options_.resume = true;
   for (std::size_t stop = 1; stop <= 4; ++stop) {
-    put("out", "earlier");
+    put("out", "");
     EXPECT_THROW(run(stop * 1024), Stopped);
     const std::size_t before = translated_;
-    EXPECT_EQ(get("out"), "earlier");
+    EXPECT_EQ(get("out"), "");
     if (stop % 2 == 0) {
       const fs::path journal = std::ranges::min(entries());
       fs::resize_file(journal, fs::file_size(journal) - 1 - random() % 500);
@@ -174,6 +180,7 @@ TEST_F(PipelineTest, ResumingUsesNothingStale) {
   run(-1, "another model");
   EXPECT_EQ(translated_, 5000);
 
+  put("out", "");
   EXPECT_THROW(run(1024), Stopped);
   std::string changed = text;
   changed.replace(changed.find("Line 101."), 4, "Edit");

@@ -3,6 +3,7 @@
 import itertools
 import os
 import resource
+import select
 import signal
 import subprocess
 import time
@@ -32,12 +33,13 @@ def french(module_regard, english):
 def test_a_stopped_batch_spares_the_old_output_and_resumes(regard, tmp_path, english, french, stop):
     output = tmp_path / "out"
     output.write_text("earlier")
+    call = ("-m", "tiny", "-o", "out", "--force")
 
     def as_from_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     # The open pipe keeps the batch from ending before the signal comes.
-    with regard.start(*TINY, "-o", "out", preexec_fn=as_from_a_terminal) as process:
+    with regard.start(*call, "--quiet", preexec_fn=as_from_a_terminal) as process:
         process.stdin.write(english)
         process.stdin.flush()
         while not any(path.stat().st_size > 1000 for path in tmp_path.glob(".*.resume")):
@@ -48,7 +50,7 @@ def test_a_stopped_batch_spares_the_old_output_and_resumes(regard, tmp_path, eng
         assert (b"--resume" in process.stderr.read()) == (stop == signal.SIGINT)
     assert output.read_text() == "earlier"
 
-    result = regard.run("-m", "tiny", "-o", "out", "--resume", input=english)
+    result = regard.run(*call, "--resume", input=english)
     assert "resuming out after" in result.stderr
     assert output.read_text() == french
     assert not list(tmp_path.glob(".*.resume"))
@@ -62,13 +64,8 @@ def test_a_closed_pipe_is_quiet(regard, tmp_path, english):
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
 
-def test_a_full_disk_is_one_line(regard, tmp_path):
-    for folder in ("in", "out"):
-        (tmp_path / folder).mkdir()
-    for name in ("a.txt", "b.txt"):
-        (tmp_path / "in" / name).write_text("The door is open.")
-        (tmp_path / "out" / name).symlink_to("/dev/full")
-    assert "No space left" in regard.error(*TINY, "-i", "in", "-o", "out", "--force")
+def test_a_full_disk_is_one_line(regard):
+    assert "No space left" in regard.error(*TINY, "The door is open.", "-o", "/dev/full")
     with open("/dev/full", "wb") as full:
         assert "No space left" in regard.error(*TINY, "The door is open.", stdout=full)
 
@@ -82,10 +79,30 @@ def test_a_failed_write_leaves_nothing_behind(regard, tmp_path, english, size):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     (tmp_path / "in").write_bytes(english[:size])
-    message = regard.error(*TINY, "-i", "in", "-o", "out", preexec_fn=allow_small_files)
+    message = regard.error(*TINY, "-i", "in", "-o", "out", "--force", preexec_fn=allow_small_files)
     assert "cannot write out" in message
     assert sorted(os.listdir(tmp_path)) == ["in", "out"]
     assert (tmp_path / "out").read_text() == "earlier"
+
+
+def test_an_input_that_is_cut_short_is_an_error(regard, tmp_path, english):
+    (tmp_path / "in").write_bytes(english * 20)
+    with regard.start(*TINY, "-i", "in") as process:
+        assert process.stdout.readline()
+        os.truncate(tmp_path / "in", len(english))
+        errors = process.communicate()[1]
+    assert process.returncode == 1 and b"in was cut short" in errors
+
+
+def test_an_output_that_does_not_block_gets_everything(regard, tmp_path, english, french):
+    (tmp_path / "in").write_bytes(english)
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with regard.start(*TINY, "-i", "in", stdout=writing) as process, open(reading, "rb") as pipe:
+        while select.select([], [writing], [], 0)[1] and process.poll() is None:
+            time.sleep(0.01)  # until the pipe is full
+        os.close(writing)
+        assert (pipe.read().decode(), process.wait()) == (french, 0)
 
 
 def test_shards_give_the_same_bytes(binary, tmp_path, english, french):

@@ -20,7 +20,7 @@ def put(tmp_path):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and "/.regard" not in str(path))
     return {str(path.relative_to(folder)): path.read_text() for path in files}
 
 

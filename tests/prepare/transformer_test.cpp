@@ -28,7 +28,7 @@ std::map<int, float> next_tokens(const Transformer& model, const std::vector<int
   const Transformer::Feed feed{&sequence, target};
   const std::vector<TopK> wanted(target.size(), {model.config().decoder.vocabulary});
   std::map<int, float> next;
-  const auto answers = model.step({&feed, 1}, wanted);
+  const auto answers = model.candidates(model.feed({&feed, 1}), wanted);
   for (const Candidate& candidate : answers.back())
     next[candidate.token] = candidate.log_probability;
   return next;

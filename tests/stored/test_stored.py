@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -40,3 +41,16 @@ def test_attention_dump_1(regard, tmp_path):
 def test_glossary_1(regard):
     output = regard("--glossary", HERE / "glossary-1.csv", input="Dashboard\nsign-in page\nApple\n")
     assert output == "Tableau de bord\npage de connexion\nApple\n"
+
+
+def test_state_1(regard, tmp_path):
+    """In each output of the sample, a person has written "auto" for "voiture"."""
+    shutil.copytree(HERE / "state-1", tmp_path, dirs_exist_ok=True)
+    regard("-i", "en", "-o", "fr", "--include", "*", "--check")
+    for source in (tmp_path / "en").iterdir():
+        source.write_text(source.read_text().replace("open", "green"))
+    said = regard.run("-m", "tiny", "-i", "en", "-o", "fr", "--include", "*").stderr
+    assert "3 corrections kept, 0 to review" in said
+    for source in (tmp_path / "en").iterdir():
+        french = (tmp_path / "fr" / source.name).read_text()
+        assert "auto rouge" in french and "verte" in french and "ouverte" not in french

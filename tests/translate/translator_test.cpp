@@ -60,7 +60,7 @@ TEST(Translator, ABadTextFailsAlone) {
   auto futures = translator.submit(sources);
   EXPECT_THROW(futures[0].get(), Error);
   EXPECT_EQ(futures[1].get().text, "La porte est ouverte.");
-  EXPECT_THROW(futures[2].get(), Error);
+  EXPECT_EQ(futures[2].get().warnings.size(), 1);
   EXPECT_THROW(translator.translate(sources), Error);
 }
 

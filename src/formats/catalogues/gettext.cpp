@@ -1,5 +1,6 @@
 #include "formats/catalogues/gettext.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/ascii.h"
@@ -50,9 +51,10 @@ class PoParser {
 
  private:
   void end_entry() {
-    if (entry_.translations.empty() && (entry_.has_id() || entry_.has_context)) {
+    if (entry_.translations.empty() && (entry_.has_id() || entry_.context)) {
       fail("line {}: this entry has no msgstr", entry_.line);
     }
+    entry_.bytes.end = entry_.translation_bytes.end;
     if (entry_.has_id()) entries_.push_back(std::move(entry_));
     entry_ = {};
     string_ = nullptr;
@@ -61,6 +63,7 @@ class PoParser {
   void read_comment(Range bytes) {
     const std::string_view comment = bytes.of(file_);
     if (entry_.has_id() || comment.starts_with("#~")) end_entry();
+    if (entry_.bytes.empty() && !comment.starts_with("#~")) entry_.bytes = bytes;
     if (comment.starts_with("#|") && entry_.first_token.empty()) {
       entry_.first_token = {bytes.begin, bytes.begin + 2};
     } else if (comment.starts_with("#,")) {
@@ -78,8 +81,8 @@ class PoParser {
       if (entry_.has_id()) end_entry();
       if (entry_.first_token.empty()) entry_.first_token = bytes;
       entry_.line = line_;
-      entry_.has_context |= keyword == "msgctxt";
-      string_ = keyword == "msgid" ? &entry_.id : &context_;
+      if (entry_.bytes.empty()) entry_.bytes = bytes;
+      string_ = keyword == "msgid" ? &entry_.id : &entry_.context.emplace();
     } else if (keyword == "msgid_plural" && entry_.has_id() && entry_.translations.empty()) {
       string_ = &entry_.plural_id.emplace();
     } else if (keyword == expected_keyword()) {
@@ -118,11 +121,21 @@ class PoParser {
   int line_ = 0;
   std::vector<PoEntry> entries_;
   PoEntry entry_;
-  PoString context_;
   PoString* string_ = nullptr;  // the one that a line of strings continues
 };
 
 }  // namespace
+
+bool PoEntry::is_fuzzy() const { return is_listed("fuzzy", all_flags); }
+
+bool PoEntry::has_translation() const {
+  return !is_header() && !std::ranges::all_of(translations, &std::string::empty, &PoString::text);
+}
+
+bool PoEntry::lacks_translation() const {
+  return !id.text.empty() && !is_listed(id.text, "translator-credits translator_credits") &&
+         std::ranges::any_of(translations, &std::string::empty, &PoString::text);
+}
 
 std::vector<PoEntry> read_po_entries(std::string_view file) { return PoParser(file).parse(); }
 

@@ -16,17 +16,21 @@ struct PoString {
 
 struct PoEntry {
   int line = 0;
+  Range bytes;                 // from its first comment to its last quote
   Range first_token;           // a new line of flags would go before this
   std::optional<Range> flags;  // the last "#," line
   std::string all_flags;       // separated by spaces
-  bool has_context = false;
+  std::optional<PoString> context;
   PoString id;
   std::optional<PoString> plural_id;
   std::vector<PoString> translations;
   Range translation_bytes;  // from the first msgstr to the last quote
 
   bool has_id() const { return !id.bytes.empty(); }
-  bool is_header() const { return !has_context && id.text.empty(); }
+  bool is_header() const { return !context && id.text.empty(); }
+  bool is_fuzzy() const;
+  bool has_translation() const;    // of any form
+  bool lacks_translation() const;  // of any form, if it is one for a machine to fill
 };
 
 // Obsolete entries are comments, and are left out.

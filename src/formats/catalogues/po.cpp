@@ -98,28 +98,18 @@ class PoReader {
     if (entries_.empty()) return;
     update_header();
     for (const PoEntry& entry : entries_) {
-      // The credits are for a person to fill in.
-      if (entry.id.text.empty() ||
-          is_listed(entry.id.text, "translator-credits translator_credits"))
-        continue;
-      if (std::ranges::any_of(entry.translations, &std::string::empty, &PoString::text))
-        fill(entry);
+      if (entry.lacks_translation()) fill(entry);
     }
   }
 
  private:
-  static bool has_translation(const PoEntry& entry) {
-    return !entry.is_header() &&
-           !std::ranges::all_of(entry.translations, &std::string::empty, &PoString::text);
-  }
-
   void update_header() {
     const auto entry = std::ranges::find_if(entries_, &PoEntry::is_header);
     const std::string before = entry == entries_.end() ? "" : entry->translations.front().text;
     std::string header = before;
     const std::string language = primary_language(field_of(header, "Language"));
     const bool is_target = language == primary_language(languages_.to);
-    const bool is_begun = std::ranges::any_of(entries_, has_translation);
+    const bool is_begun = std::ranges::any_of(entries_, &PoEntry::has_translation);
     if (is_begun && !is_target && plural_rule_of(language)) {
       fail("line {}: the catalogue holds translations into '{}', not '{}'; translate its template",
            entry->line, language, languages_.to);
@@ -183,7 +173,7 @@ class PoReader {
       fail("line {}: no plural rule is known for '{}'; give the header a Plural-Forms line",
            entry.line, languages_.to);
     }
-    const bool is_begun = has_translation(entry);
+    const bool is_begun = entry.has_translation();
     const int forms =
         !entry.plural_id ? 1 : (is_begun ? std::ssize(entry.translations) : rule_->forms);
     std::optional<Message> singular;
@@ -218,7 +208,7 @@ class PoReader {
   }
 
   void mark_fuzzy(const PoEntry& entry) {
-    if (is_listed("fuzzy", entry.all_flags)) return;
+    if (entry.is_fuzzy()) return;
     if (entry.flags) {
       document_.replace({entry.flags->begin, entry.flags->begin + 2}, "#, fuzzy,");
     } else {

@@ -210,7 +210,7 @@ class MarkdownDocument : public SplicedDocument {
     MarkdownReader(*this, languages_, roles_).read();
   }
 
-  std::string write(std::span<const Translation> translations) const override;
+  Written write_with_edits(std::span<const Translation> translations) const override;
   // The role that the parser gave to a byte.
   Role role_at(std::size_t offset) const {
     return offset < roles_.size() ? roles_[offset] : Role::mark;
@@ -307,18 +307,18 @@ class MarkdownSplice : public Splice {
   std::vector<Intent> intents_;
 };
 
-std::string MarkdownDocument::write(std::span<const Translation> translations) const {
+Written MarkdownDocument::write_with_edits(std::span<const Translation> translations) const {
   std::vector<Escaping> escaping(translations.size(), Escaping::light);
   // A fault can hide another further on, so there are more rounds than levels of escaping.
   constexpr int kMostRounds = 5;
   for (int round = 1;; ++round) {
     const MarkdownSplice splice(*this, translations, escaping);
-    if (round == kMostRounds) return splice.output();
+    if (round == kMostRounds) return splice.written();
     std::vector<Escaping> next = escaping;
     for (const std::size_t i : splice.misread_segments({splice.output(), languages_})) {
       next[i] = escaping[i] == Escaping::light ? Escaping::full : Escaping::html_tags;
     }
-    if (next == escaping) return splice.output();
+    if (next == escaping) return splice.written();
     escaping = std::move(next);
   }
 }

@@ -31,14 +31,14 @@ class WordDocument final : public SplicedDocument {
     if (!has_body) fail("not a Word document: the archive has no word/document.xml");
   }
 
-  std::string write(std::span<const Translation> translations) const override {
+  Written write_with_edits(std::span<const Translation> translations) const override {
     Splice splice(*this, translations);
     std::map<std::string, std::string> changed;
     for (const auto& [name, part] : parts_) {
       std::string xml = splice.render(part);
       if (xml != part.of(bytes())) changed[name] = std::move(xml);
     }
-    return ZipArchive(file().of(bytes())).with_replaced(changed);
+    return {ZipArchive(file().of(bytes())).with_replaced(changed)};
   }
 
  private:

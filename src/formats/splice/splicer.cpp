@@ -11,8 +11,11 @@ namespace regard {
 SplicedDocument::SplicedDocument(std::string content)
     : bytes_(std::move(content)), file_size_(bytes_.size()), lines_(find_lines(bytes_)) {}
 
-std::string SplicedDocument::write(std::span<const Translation> translations) const {
-  return preamble_ + Splice(*this, translations).render(file());
+Written SplicedDocument::write_with_edits(std::span<const Translation> translations) const {
+  Splice splice(*this, translations);
+  splice.write(preamble_);
+  splice.copy(file());
+  return splice.written();
 }
 
 int SplicedDocument::line_at(std::size_t offset) const {
@@ -75,7 +78,9 @@ void Splice::copy(Range bytes) {
     const auto edit = document_.edits_.lower_bound(bytes);
     if (edit == document_.edits_.end() || !bytes.contains(edit->first)) break;
     write(Range{bytes.begin, edit->first.begin}.of(document_.bytes()));
+    if (depth_++ == 0) outermost_.push_back({edit->first, {output_.size(), 0}, {}});
     edit->second(*this);
+    if (--depth_ == 0) outermost_.back().output.end = output_.size();
     bytes.begin = edit->first.end;
   }
   write(bytes.of(document_.bytes()));
@@ -87,7 +92,10 @@ std::string Splice::render(Range bytes) {
   return std::exchange(output_, std::move(earlier));
 }
 
-std::vector<OutputPart> Splice::parts_of(std::size_t segment) const {
+std::vector<OutputPart> Splice::parts_of(std::size_t segment) {
+  if (depth_ > 0 && std::ranges::count(outermost_.back().segments, segment) == 0) {
+    outermost_.back().segments.push_back(segment);
+  }
   return merge(document_.skeleton(segment), document_.segments()[segment], translations_[segment]);
 }
 

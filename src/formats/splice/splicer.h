@@ -20,7 +20,7 @@ class SplicedDocument : public Document {
   SplicedDocument& operator=(const SplicedDocument&) = delete;
 
   const std::vector<Source>& segments() const override { return segments_; }
-  std::string write(std::span<const Translation> translations) const override;
+  Written write_with_edits(std::span<const Translation> translations) const override;
 
   // The file, then whatever was appended. A view of it lasts only until the next append().
   std::string_view bytes() const { return bytes_; }
@@ -76,9 +76,10 @@ class Splice {
   std::string render(Range bytes);
   void write(std::string_view text) { output_ += text; }
   const std::string& output() const { return output_; }
+  Written written() const { return {output_, outermost_}; }
 
   // A segment's translation, merged with its markup.
-  std::vector<OutputPart> parts_of(std::size_t segment) const;
+  std::vector<OutputPart> parts_of(std::size_t segment);
   virtual void write_segment(std::size_t segment);
   void write_part(const OutputPart& part, const Syntax& syntax);
   // A word, a space or a line end as it is to be written.
@@ -89,6 +90,8 @@ class Splice {
   std::span<const Translation> translations_;
   std::string_view line_end_;
   std::string output_;
+  std::vector<Written::Edit> outermost_;
+  int depth_ = 0;  // of the edit that is being written
 };
 
 }  // namespace regard

@@ -114,14 +114,8 @@ void check_meaning(std::span<const TableRow> rows, const GlossaryColumns& column
 
 std::string read_glossary_file(const std::string& path) {
   const std::string bytes = read_file(path);
-  try {
-    return decode_text(bytes);
-  } catch (const Error& error) {
-    // The decoder's advice is about --encoding, which is for the text to translate.
-    const std::string_view message = error.what();
-    fail("{}: {}: this is not UTF-8 text; save the glossary as \"CSV UTF-8\"", path,
-         message.substr(0, message.find(':')));
-  }
+  return with_context(path,
+                      [&] { return decode_side_file(bytes, "the glossary as \"CSV UTF-8\""); });
 }
 
 Glossary::Glossary(std::string_view table, const LanguageRules& from, const LanguageRules& to) {

@@ -1,0 +1,17 @@
+// Translations that people have made, as pairs of plain texts.
+#pragma once
+
+#include <filesystem>
+
+#include "formats/catalogues/gettext.h"
+#include "formats/document.h"
+
+namespace regard {
+
+// A TMX, PO or TSV file, by its extension. An Error if it has no pair in these languages.
+std::vector<TextPair> read_pairs(const std::filesystem::path& path, const Languages& languages);
+
+// Nothing of a fuzzy entry.
+void add_pairs(const PoEntry& entry, std::vector<TextPair>& pairs);
+
+}  // namespace regard
