@@ -28,10 +28,10 @@ def read_adapter(folder: Path) -> Adapter:
     if config["lora_alpha"] != config["r"] or "peft_version" in config:
         raise ValueError(f"{folder} was not made by this script; merge it into its base first")
     tensors = safetensors.torch.load_file(folder / "adapter_model.safetensors")
+    names = {key.removeprefix("base_model.model.").rpartition(".lora_")[0] for key in tensors}
     factors = {
         name: (tensors[KEY.format(name, "A")].float(), tensors[KEY.format(name, "B")].float())
-        for key in tensors
-        for name in [key.removeprefix("base_model.model.").rpartition(".lora_")[0]]
+        for name in names
     }
     settings = json.loads((folder / "regard.json").read_bytes())
     return Adapter(config["base_model_name_or_path"], factors, settings)

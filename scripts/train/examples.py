@@ -50,7 +50,7 @@ def examples_of(pairs: list[Pair], reader: AddressReader, rng: random.Random) ->
 def draw_examples(
     portions: list[Portion], excluded: set[str], rng: random.Random, report: Callable[[str], None]
 ) -> list[Example]:
-    """`excluded` holds the keys of texts, in either language, that must not be learnt."""
+    """`excluded` holds the keys of English texts that must not be learnt."""
     files = [read_pairs(portion.path) for portion in portions]
     reader = AddressReader(french for pairs in files for _, french in pairs)
     drawn = []

@@ -28,6 +28,7 @@ RuleTable& section_named(LanguageRules& rules, std::string_view heading) {
       {"[plain-letters]", &LanguageRules::plain_letters},
       {"[chat]", &LanguageRules::chat},
       {"[chat-or-prose]", &LanguageRules::chat_or_prose},
+      {"[clipped-endings]", &LanguageRules::clipped_endings},
       {"[short-days]", &LanguageRules::short_days},
       {"[emphatic]", &LanguageRules::emphatic},
       {"[keywords]", &LanguageRules::keywords},

@@ -57,6 +57,7 @@ struct LanguageRules {
   RuleTable plain_letters;
   RuleTable chat;
   RuleTable chat_or_prose;
+  RuleTable clipped_endings;
   RuleTable short_days;
   RuleTable emphatic;
   RuleTable keywords;

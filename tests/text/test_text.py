@@ -21,6 +21,7 @@ CASES = {
     "\x1b[32mShe bought a car.\x1b[0m": r"^\x1b\[32mElle a acheté une voiture\.\x1b\[0m$",
     "The <b>big</b> door is open.": r"<b>\w+.*</b>",
     "Wed": r"^Mer\.$",
+    "We are callin' the 'main cabin'.": "appel.*cabine",
     "No.": r"^Non\.$",
     "%d photo was deleted.": "^%d photo a ",
     "%d photo was sent to %s.": "^%d photo a .*%s",

@@ -220,6 +220,7 @@ TEST(CldrNames, TranslateWholeLabelsOnly) {
            {"US", ""},
            {"turkey", ""},
            {"Jordan!", ""},
+           {"Wales", "Pays de Galles"},
            {"To Estonia", ""},
            {"In March", ""},
            {"Estonia is small", ""}}) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/embedded.h"
 #include "store/checkpoint/tensor_files.h"
@@ -166,19 +167,21 @@ void merge_adapter(const Adapter& adapter, Checkpoint& checkpoint) try {
   check_plain_lora(config);
   if (adapter.tensors.empty()) fail("it has no tensors");
   const RE2 factor_name(R"((.+)\.lora_[AB]\.weight)");
+  std::set<std::string> layers;
   for (const auto& [key, tensor] : adapter.tensors) {
     if (!key.starts_with(kPeftPrefix))
       fail("its tensor {} is not named as PEFT's are", excerpt(key));
     std::string name = key.substr(kPeftPrefix.size());
     if (std::string layer; RE2::FullMatch(name, factor_name, &layer)) {
-      add_update(adapter, config, layer, checkpoint);
+      layers.insert(std::move(layer));
     } else {  // a bias or a norm that was trained whole
       RE2::Replace(&name, R"(\.base_layer\.)", ".");
       Tensor& whole = tensor_to_change(checkpoint, name);
       check_shape(name, whole, tensor.shape);
-      whole = {tensor.shape, tensor.type, tensor.bytes, tensor.owner, whole.update};
+      whole = {tensor.shape, tensor.type, tensor.bytes, tensor.owner};
     }
   }
+  for (const std::string& layer : layers) add_update(adapter, config, layer, checkpoint);
   checkpoint.config = with_settings(checkpoint.config, adapter.settings);
 } catch (const Json::exception& error) {
   fail("its {} is malformed: {}", kAdapterConfigFile, error.what());

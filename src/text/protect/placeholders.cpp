@@ -229,7 +229,9 @@ bool stands_for_number(std::string_view literal) {
   static constexpr Pattern kNumeric{
       R"(%[^A-Za-z(]*(?:\(\w+\)[^A-Za-z]*)?[hlLzjt]*[diufgn]|[$#%]?\{.*(?::[\d.,]*[df]|, *number.*)\})"
       R"(|[$#%:]?[{(]*\s*(?:n|(?i:num\w*|\w*(?:count|number|total|amount)))\s*[})]*s?)"};
-  return literal.find_first_of("%{$#:") == 0 && matches_whole(kNumeric, literal);
+  static constexpr Pattern kNoCount{R"(\W*(?i:\w*(?:ac|dis)count)\W*s?)"};
+  return literal.find_first_of("%{$#:") == 0 && matches_whole(kNumeric, literal) &&
+         !matches_whole(kNoCount, literal);
 }
 
 bool keeps_its_order(std::string_view literal) {

@@ -1,5 +1,7 @@
 #include "text/typeset/informal.h"
 
+#include <utility>
+
 #include "base/unicode.h"
 #include "text/split/sentences.h"
 
@@ -61,6 +63,25 @@ std::string unstretched(std::string_view word, const Lexicon& source) {
              : std::string(word);
 }
 
+// "callin'" is "calling", unless its apostrophe closes a quotation: 'a cabin'.
+TextEdits restore_endings(std::string_view text, const LanguageRules& rules) {
+  TextEdits edits;
+  bool in_quotation = false;
+  for (CodePoint mark; (mark = code_point_at(text, mark.end));) {
+    if (!mark.among(U"'‘’")) continue;
+    const std::string word = lower_cased(word_before(text, mark.begin).of(text));
+    const bool letter_follows = code_point_at(text, mark.end).letter();
+    if (word.empty() && letter_follows) in_quotation = true;
+    if (letter_follows || std::exchange(in_quotation, false)) continue;
+    for (const auto& [ending, letters] : rules.clipped_endings.entries()) {
+      if (word.size() > ending.size() && word.ends_with(ending)) {
+        edits.push_back({mark.range(), letters});
+      }
+    }
+  }
+  return edits;
+}
+
 }  // namespace
 
 bool reads_as_print(std::string_view text) {
@@ -80,7 +101,7 @@ bool reads_as_chat(std::string_view text, const LanguageRules& rules) {
 }
 
 TextEdits spell_out(std::string_view text, bool chat, const Lexicon& source) {
-  TextEdits edits;
+  TextEdits edits = restore_endings(text, source.rules());
   if (source.rules().chat.entries().empty()) return edits;
   for (const Range range : words_of(text)) {
     const std::string_view word = range.of(text);
