@@ -10,7 +10,9 @@ The examples of the CommonMark specification count as files too, if it is in the
 """
 
 import argparse
+import io
 import re
+import zipfile
 import subprocess
 import sys
 from collections import Counter
@@ -52,6 +54,11 @@ def is_unchanged_catalogue(source: bytes, output: bytes) -> bool:
     return updated.sub(b"", source) == updated.sub(b"", output)
 
 
+def word_text(data: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return re.sub(rb"<w:(lang|dataBinding) [^>]*>", b"", archive.read("word/document.xml"))
+
+
 def is_right(check: str, format_name: str, source: bytes, output: bytes) -> bool:
     if format_name == "po" and msgfmt_faults(output):
         return False
@@ -59,6 +66,10 @@ def is_right(check: str, format_name: str, source: bytes, output: bytes) -> bool
         return bool(structure(format_name, source) == structure(format_name, output))
     if format_name == "po":
         return is_unchanged_catalogue(source, output)
+    if format_name == "docx":  # its proofing language changes
+        return word_text(source) == word_text(output) and is_right("model", "docx", source, output)
+    if b"charset" not in source:
+        output = output.replace(b'<meta charset="utf-8"/>', b"")
     if format_name in ("html", "vtt"):
         return UPDATED_FIELD.sub(rb"\1", source) == UPDATED_FIELD.sub(rb"\1", output)
     return source == output

@@ -59,7 +59,9 @@ def outline(element: ElementTree.Element) -> list[Any]:
 
 
 def html_structure(data: bytes) -> Any:
-    return outline(html5lib.parse(data.decode("utf-8-sig"), namespaceHTMLElements=False))
+    """Apart from the charset and the anchors of headings, which a translation is given."""
+    page = re.sub(r'<meta charset="utf-8"/>|<a id="[^"]*"></a>', "", data.decode("utf-8-sig"))
+    return outline(html5lib.parse(page, namespaceHTMLElements=False))
 
 
 def markdown_structure(data: bytes) -> Any:
@@ -127,7 +129,7 @@ def json_structure(data: bytes) -> Any:
 
 def word_paragraphs(xml: bytes) -> Iterator[Any]:
     """Each paragraph's properties, and whatever it holds besides runs of text."""
-    run_parts = {WORD + name for name in ("r", "t", "rPr", "noBreakHyphen")}
+    run_parts = {WORD + name for name in ("r", "t", "rPr", "noBreakHyphen", "dataBinding")}
     for paragraph in ElementTree.fromstring(xml).iter(WORD + "p"):
         properties = {part for run in paragraph.iter(WORD + "rPr") for part in run.iter()}
         yield sorted(
@@ -147,6 +149,7 @@ def docx_structure(data: bytes) -> Any:
     contents = {
         name: list(word_paragraphs(part)) if text_part.fullmatch(name) else part
         for name, part in parts.items()
+        if name not in ("word/styles.xml", "word/settings.xml")  # they name the language
     }
     return paragraphs, tables, contents
 

@@ -150,7 +150,8 @@ int main(int count, char** arguments) {
     terminal.error(error.what());
     return kWrongCall;
   } catch (const std::bad_alloc&) {
-    terminal.error("out of memory; close other programs, or try a smaller model (-m t5-small)");
+    terminal.error(
+        "out of memory; close other programs, split a large document, or try -m t5-small");
     return kFailed;
   } catch (const std::exception& error) {
     terminal.error(error.what());

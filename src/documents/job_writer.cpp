@@ -72,7 +72,7 @@ Output& JobWriter::output() {
 
 // The part's own format. A line's alternatives follow it after tabs, or on lines of their own if
 // the text was typed.
-std::string JobWriter::render_document(const Part& part, std::vector<Translation> answers) const {
+Written JobWriter::render_document(const Part& part, std::vector<Translation> answers) const {
   for (Translation& answer : answers) {
     std::string& text = answer.text;
     if (part.origin->format->streaming != Streaming::by_line) continue;
@@ -82,17 +82,24 @@ std::string JobWriter::render_document(const Part& part, std::vector<Translation
     if (separator != '\n') std::ranges::replace(text, '\n', ' ');  // one line for each line
   }
   return with_context(part.origin->input.name(), [&] {
-    if (!part.merge) return part.document->write(answers);
+    if (!part.merge) return part.document->write_with_edits(answers);
     Merged merged = part.merge->finish(answers);
     job_.target->record.blocks = std::move(merged.blocks);
-    return std::move(merged.content);
+    return Written{std::move(merged.content), {}, std::move(merged.warnings)};
   });
 }
 
-void JobWriter::write(const Part& part, std::vector<Translation> answers) {
-  std::string bytes = plan_.options.jsonl ? render_json_lines(part, answers, plan_.alternatives,
-                                                              job_.inputs.size() > 1)
-                                          : render_document(part, std::move(answers));
+std::vector<std::pair<int, Warning>> JobWriter::write(const Part& part,
+                                                      std::vector<Translation> answers) {
+  Written written =
+      plan_.options.jsonl
+          ? Written{render_json_lines(part, answers, plan_.alternatives, job_.inputs.size() > 1)}
+          : render_document(part, std::move(answers));
+  write_bytes(part, std::move(written.content));
+  return std::move(written.warnings);
+}
+
+void JobWriter::write_bytes(const Part& part, std::string bytes) {
   if (in_memory()) {
     in_memory()->content.append(part.byte_order_mark).append(bytes);
     return;

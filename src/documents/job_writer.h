@@ -21,7 +21,8 @@ class JobWriter {
   std::optional<Translation> recall(const Source& source);
   std::optional<Journal>& journal() { return journal_; }  // only a file has one
 
-  void write(const Part& part, std::vector<Translation> answers);
+  // Returns the warnings that writing gave, each with its line.
+  std::vector<std::pair<int, Warning>> write(const Part& part, std::vector<Translation> answers);
   void commit(Updates& updates);
 
   // After a fault: nothing more of `input` is written. With no input, or for a file, which would
@@ -32,7 +33,8 @@ class JobWriter {
   }
 
  private:
-  std::string render_document(const Part& part, std::vector<Translation> answers) const;
+  void write_bytes(const Part& part, std::string bytes);
+  Written render_document(const Part& part, std::vector<Translation> answers) const;
   Output& output();
 
   const Job& job_;

@@ -60,7 +60,7 @@ Part PartReader::whole_document() {
   WholeInput whole = read_whole(origin_, encoding_);
   Part part{&origin_, nullptr, 0, whole.content.size(), whole.byte_order_mark};
   part.document = with_context(origin_.input.name(), [&] {
-    return origin_.format->read(std::move(whole.content), languages_);
+    return origin_.format->read(std::move(whole.content), languages_, origin_.site);
   });
   return part;
 }
@@ -78,13 +78,14 @@ WholeInput read_whole(const FormattedInput& origin, const std::string& encoding)
   }
   std::uint64_t size = input.size().value_or(0);  // a pipe's is known only as it is read
   ByteReader reader(input);
-  for (std::string_view bytes; size <= kMaxDocumentBytes && !(bytes = reader.read()).empty();) {
+  for (std::string_view bytes;
+       size <= origin.format->most_bytes() && !(bytes = reader.read()).empty();) {
     size = std::max<std::uint64_t>(size, (content += bytes).size());
   }
   with_context(input.name(), [&] {
-    check_document_size(size);
+    check_document_size(size, origin.format->most_bytes());
     if (origin.format->is_binary) return;
-    TextDecoder decoder(encoding);
+    TextDecoder decoder(encoding.empty() ? origin.format->encoding_of(content) : encoding);
     decoder.decode(std::exchange(content, {}), true, content);
     whole.byte_order_mark = mark_for(origin, decoder.saw_byte_order_mark());
   });

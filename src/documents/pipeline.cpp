@@ -221,19 +221,21 @@ class Pipeline {
   void accept(Unwritten& entry, Translation answer) {
     summary_.flagged += answer.warnings.empty() ? 0 : 1;
     const std::size_t line = entry.part.line_of(entry.unanswered().front());
-    for (const Warning& warning : answer.warnings) {
-      if (TranslatedDocument* document = entry.writer->in_memory()) {
-        document->warnings.emplace_back(line, warning);
-      } else if (++warnings_ > kMostWarningsShown) {
-        ++unshown_warnings_[warning.kind];
-      } else {
-        reporter_.note(fmt::format("{}:{}: warning: {} [{}]", entry.part.origin->input.name(), line,
-                                   warning.message, warning.kind));
-      }
-    }
+    for (const Warning& warning : answer.warnings) warn(entry, line, warning);
     entry.answers.push_back(std::move(answer));
     done_bytes_ += entry.bytes_a_segment();
     ++done_;
+  }
+
+  void warn(const Unwritten& entry, std::size_t line, const Warning& warning) {
+    if (TranslatedDocument* document = entry.writer->in_memory()) {
+      document->warnings.emplace_back(line, warning);
+    } else if (++warnings_ > kMostWarningsShown) {
+      ++unshown_warnings_[warning.kind];
+    } else {
+      reporter_.note(fmt::format("{}:{}: warning: {} [{}]", entry.part.origin->input.name(), line,
+                                 warning.message, warning.kind));
+    }
   }
 
   void write_answered() {
@@ -241,7 +243,12 @@ class Pipeline {
     for (; !unwritten_.empty() && unwritten_.front().unanswered().empty(); unwritten_.pop_front()) {
       Unwritten& front = unwritten_.front();
       JobWriter& writer = *front.writer;
-      const auto write = [&] { writer.write(front.part, std::move(front.answers)); };
+      const auto write = [&] {
+        for (const auto& [line, warning] : writer.write(front.part, std::move(front.answers))) {
+          ++summary_.flagged;
+          warn(front, line, warning);
+        }
+      };
       if (!front.abandoned()) {
         front.part.origin ? write_or_abandon(writer, write) : commit(front.writer);
       }
@@ -290,7 +297,7 @@ class Pipeline {
       counts.push_back(fmt::format("{} {}", count, kind));
     }
     reporter_.note(
-        fmt::format("more warnings: {}; --jsonl lists them all", fmt::join(counts, ", ")));
+        fmt::format("more warnings: {}; --jsonl lists the model's", fmt::join(counts, ", ")));
   }
 
   const Plan& plan_;

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "base/ascii.h"
 #include "documents/update/state.h"
 
 namespace regard {
@@ -68,10 +69,12 @@ class Planner {
     Job job{{}, options_.output};
     for (const Input& input : options_.inputs) {
       check_not_overwritten(input, job.output);
-      if (const auto format = format_of_named(input)) job.inputs.push_back({input, format});
+      if (const auto format = format_of_named(input))
+        job.inputs.push_back(formatted(input, format));
     }
     const bool to_file = !is_standard_output(job.output);
-    for (const auto& [input, format] : job.inputs) check_fits_one_output(input, *format, to_file);
+    for (const auto& [input, format, site] : job.inputs)
+      check_fits_one_output(input, *format, to_file);
     if (to_file && !options_.check) check_writable(job.output);
     // A file would lack a part, and might replace one that is whole.
     if (!job.inputs.empty() && (plan_.complete || !to_file)) plan_.jobs.push_back(std::move(job));
@@ -101,6 +104,13 @@ class Planner {
   }
 
  private:
+  FormattedInput formatted(const Input& input, const Format* format) {
+    if (!has_path(input) || !is_listed(format->name, "markdown mdx")) return {input, format};
+    const auto [site, is_new] = sites_.try_emplace(fs::absolute(input.path).parent_path());
+    if (is_new) site->second = site_around(site->first);
+    return {input, format, site->second};
+  }
+
   void leave_out(std::string_view why) {
     reporter_.error(why);
     plan_.complete = false;
@@ -140,8 +150,10 @@ class Planner {
     try {
       if (::access(input.path.c_str(), R_OK) != 0) fail_on_file("read", input.path);
       if (const auto kind = unread_kind_of(input.path); kind && !format_) {
-        fail("{}: regard does not read {} files; convert it to one of: {}", input.name(), *kind,
-             fmt::join(format_names(), ", "));
+        fail(
+            "{}: regard does not read {} files; convert it, or say with --format that it is one "
+            "of: {}",
+            input.name(), *kind, fmt::join(format_names(), ", "));
       }
     } catch (const Error& error) {
       leave_out(error.what());
@@ -206,7 +218,7 @@ class Planner {
     translatable_ += format ? 1 : 0;
     if (leaves_output_folder(output)) return;
     if (format) {
-      plan_.jobs.push_back({{{Input{path}, format}}, output});
+      plan_.jobs.push_back({{formatted(Input{path}, format)}, output});
     } else {
       plan_.copies.push_back({path, output});
     }
@@ -273,6 +285,7 @@ class Planner {
   Reporter& reporter_;
   Plan plan_;
   std::map<fs::path, fs::path> origins_;  // by output
+  std::map<fs::path, Site> sites_;        // by folder
   std::set<FileIdentity> inputs_;
   std::map<std::string_view, int> copied_kinds_;
   const Format* opt_in_ = nullptr;  // of a file that was copied for want of --include

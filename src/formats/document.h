@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "formats/site.h"
 #include "regard/translation.h"
 
 namespace regard {
@@ -20,7 +21,8 @@ struct Written {
   };
 
   std::string content;
-  std::vector<Edit> edits{};  // in order; none for a binary file
+  std::vector<Edit> edits{};                        // in order; none for a binary file
+  std::vector<std::pair<int, Warning>> warnings{};  // each with its line in the source
 };
 
 class Document {
@@ -39,12 +41,26 @@ struct Languages {
   std::string to;
 };
 
-// A document is held in memory, so a larger one is refused.
-constexpr std::size_t kMaxDocumentBytes = std::size_t{256} << 20;
+struct ReadOptions {
+  Languages languages;
+  Site site{};
+};
 
-inline void check_document_size(std::uint64_t bytes) {
-  if (bytes <= kMaxDocumentBytes) return;
-  fail("larger than the limit of {} MiB for a document; split it", kMaxDocumentBytes >> 20);
+// A document is held in memory. docs/limits.md gives what one at each of these limits takes.
+constexpr std::size_t kMaxTextBytes = std::size_t{32} << 20;
+constexpr std::size_t kMaxArchiveBytes = std::size_t{256} << 20;  // most of it is pictures
+constexpr std::size_t kMaxSegmentBytes = std::size_t{256} << 10;
+constexpr std::size_t kMaxSegments = 200'000;
+constexpr std::size_t kMaxParts = 1'000'000;
+
+inline void check_document_size(std::uint64_t bytes, std::size_t limit) {
+  if (bytes > limit) fail("larger than the limit of {} MiB for a document; split it", limit >> 20);
+}
+
+// `what` are the parts of which a reader keeps a list, such as "lines".
+inline void check_part_count(std::size_t count, std::string_view what,
+                             std::size_t limit = kMaxParts) {
+  if (count > limit) fail("it has more than the limit of {} {}; split it", limit, what);
 }
 
 // How deep elements, blocks, values and messages may nest, so that no file can exhaust the stack.
@@ -57,6 +73,6 @@ inline void check_nesting(std::size_t depth, int line, std::string_view what) {
 
 // What a format provides. `content` is UTF-8 with no byte order mark, or a binary file's bytes.
 // A fault is thrown as an Error whose message starts with its position, as in "line 3: ".
-using Reader = std::unique_ptr<Document>(std::string content, const Languages& languages);
+using Reader = std::unique_ptr<Document>(std::string content, const ReadOptions& options);
 
 }  // namespace regard

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "base/ascii.h"
+#include "base/encoding.h"
 #include "base/error.h"
+#include "text/patterns.h"
 
 namespace regard {
 
@@ -20,14 +22,17 @@ constexpr auto kFormats = std::to_array<Format>({
     {"lines", "plain", "", READER(read_lines), Streaming::by_line},
     {"text", "text", ".txt .text", READER(read_plain_text), Streaming::by_paragraph},
     {"markdown", "Markdown", ".md .markdown .mdown .mkd", READER(read_markdown)},
+    {"mdx", "MDX", ".mdx", READER(read_mdx)},
     {.name = "html", .title = "HTML", .extensions = ".html .htm .xhtml", .reader = READER(read_html),
      .block_tags = "title meta body div section p h1 h2 h3 h4 h5 h6 ul ol li dt dd table tr td th "
-                   "blockquote figcaption option /div /section /ul /ol /table /tr /body"},
+                   "blockquote figcaption option /div /section /ul /ol /table /tr /body",
+     .charset_pattern = R"((?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w.:-]+))"},
     {"srt", "SubRip", ".srt", READER(read_srt)},
     {"vtt", "WebVTT", ".vtt", READER(read_vtt)},
     {.name = "po", .title = "PO", .extensions = ".po .pot", .reader = READER(read_po),
-     .refuses_byte_order_mark = true, .merging = Merging::po},
-    {.name = "json", .title = "JSON", .extensions = ".json .arb", .reader = READER(read_json),
+     .refuses_byte_order_mark = true, .merging = Merging::po,
+     .charset_pattern = R"((?i)Content-Type:[^"\n]*charset=([\w.:-]+))"},
+    {.name = "json", .title = "JSON", .extensions = ".json .jsonc .arb", .reader = READER(read_json),
      .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::json},
     {.name = "docx", .title = "Word", .extensions = ".docx", .reader = READER(read_docx),
      .is_binary = true, .merging = Merging::segments},
@@ -54,7 +59,6 @@ constexpr auto kUnreadKinds = std::to_array<std::pair<std::string_view, std::str
     {"TOML", ".toml"},
     {"JSON Lines", ".jsonl .ndjson"},
     {"Jupyter notebook", ".ipynb"},
-    {"MDX", ".mdx"},
     {"reStructuredText", ".rst"},
     {"AsciiDoc", ".adoc .asciidoc"},
     {"LaTeX", ".tex"},
@@ -63,6 +67,13 @@ constexpr auto kUnreadKinds = std::to_array<std::pair<std::string_view, std::str
     {"compiled gettext", ".mo .gmo"},
     {"Java properties", ".properties"},
     {"Apple strings", ".strings .xcstrings"},
+    {"Fluent", ".ftl"},
+    {"mail", ".eml .mbox .msg .ics .vcf"},
+    {"configuration", ".ini .cfg .conf .cnf .env .lock .desktop .service .cmake .mk .gradle .tf"},
+    {"source code",
+     ".c .h .cc .cpp .cxx .hpp .cs .java .kt .scala .swift .m .go .rs .zig .dart .py .pyi "
+     ".rb .php .pl .lua .r .jl .hs .ex .erl .clj .js .mjs .cjs .jsx .ts .tsx .vue .svelte "
+     ".astro .css .scss .sass .less .sql .sh .bash .zsh .fish .bat .ps1 .proto .diff .patch"},
     {"image", ".png .jpg .jpeg .gif .webp .svg .tif .tiff .bmp .ico"},
     {"audio or video", ".mp3 .wav .ogg .flac .mp4 .mkv .mov .avi .webm"},
     {"archive", ".zip .gz .tgz .tar .bz2 .xz .zst .7z"},
@@ -72,11 +83,47 @@ bool has_extension(const std::filesystem::path& path, std::string_view extension
   return is_listed(ascii_lower(path.extension().string()), extensions);
 }
 
+// Files that a program reads, although their extension is one of text, or they have none.
+bool is_configuration(const std::filesystem::path& path) {
+  static const RE2 pattern(
+      R"((?i)(?:^|/)(?:(?:robots|ads|app-ads|security|humans|cmakelists|cmakecache|runtime|apt)"
+      R"(|(?:(?:dev|tests?|docs?|build|ci|lint)[-_.])?(?:requirements|constraints)(?:[-_.][\w.-]+)?)"
+      R"(|requirements/(?:base|common|dev|prod|production|local|tests?|docs?|lint|ci|main))\.txt)"
+      R"(|(?:package|package-lock|composer|tsconfig|jsconfig)\.json)"
+      R"(|(?:gnu)?makefile|dockerfile|gemfile|procfile|cname|_redirects|_headers|\.env)$)");
+  return has_match(path.native(), pattern);
+}
+
 }  // namespace
 
-std::unique_ptr<Document> Format::read(std::string content, const Languages& languages) const {
-  check_document_size(content.size());
-  return reader(std::move(content), languages);
+std::string Format::encoding_of(std::string_view bytes) const {
+  // Many files that say Latin-1 were saved again as UTF-8, and no Latin-1 text is valid as
+  // that.
+  std::string charset;
+  if (charset_pattern.empty() || !error_of([&] { decode_text(bytes); }) ||
+      !has_match(bytes, RE2(as_piece(charset_pattern), RE2::Latin1), &charset)) {
+    return "";
+  }
+  // As in browsers, these stand for their superset.
+  if (is_listed(ascii_lower(charset), "iso-8859-1 latin1 ascii us-ascii")) return "windows-1252";
+  const bool is_known = !error_of([&] { const TextDecoder decoder(charset); });
+  return is_known && !ascii_lower(charset).starts_with("utf") ? charset : "";
+}
+
+std::string Format::decode(std::string_view bytes, std::string_view what) const {
+  const std::string declared = encoding_of(bytes);
+  return declared.empty() ? decode_side_file(bytes, fmt::format("{} as UTF-8", what))
+                          : decode_text(bytes, declared);
+}
+
+std::unique_ptr<Document> Format::read(std::string content, const Languages& languages,
+                                       const Site& site) const {
+  check_document_size(content.size(), most_bytes());
+  if (streaming == Streaming::none && !is_binary) {
+    check_part_count(std::max(std::ranges::count(content, '\n'), std::ranges::count(content, '\r')),
+                     "lines");
+  }
+  return reader(std::move(content), {languages, site});
 }
 
 std::vector<std::string> format_names() {
@@ -94,12 +141,13 @@ const Format* format_named(std::string_view name) {
 
 const Format* format_of(const std::filesystem::path& path) {
   for (const Format& format : kFormats) {
-    if (has_extension(path, format.extensions)) return &format;
+    if (has_extension(path, format.extensions) && !is_configuration(path)) return &format;
   }
   return nullptr;
 }
 
 std::optional<std::string_view> unread_kind_of(const std::filesystem::path& path) {
+  if (is_configuration(path)) return "configuration";
   for (const auto& [title, extensions] : kUnreadKinds) {
     if (has_extension(path, extensions) && format_of(path) == nullptr) return title;
   }

@@ -28,11 +28,18 @@ struct Format {
   bool is_opt_in = false;                // in a folder, it is copied unless --include names it
   bool refuses_byte_order_mark = false;  // the programs that read it do not accept one
   Merging merging = Merging::text;
-  std::string_view block_tags{};  // elements before which a line is cut in two for merging
+  std::string_view block_tags{};       // elements before which a line is cut in two for merging
+  std::string_view charset_pattern{};  // finds the name with which a file declares its encoding
 
   std::string_view usual_extension() const { return extensions.substr(0, extensions.find(' ')); }
+  std::size_t most_bytes() const { return is_binary ? kMaxArchiveBytes : kMaxTextBytes; }
+  // The encoding that a file's bytes declare and need; empty for UTF-8.
+  std::string encoding_of(std::string_view bytes) const;
+  // For a file that --encoding does not reach. An error advises saving `what` as UTF-8.
+  std::string decode(std::string_view bytes, std::string_view what) const;
   // Checks the content's size, and calls the reader.
-  std::unique_ptr<Document> read(std::string content, const Languages& languages) const;
+  std::unique_ptr<Document> read(std::string content, const Languages& languages,
+                                 const Site& site = {}) const;
 };
 
 std::vector<std::string> format_names();
@@ -42,8 +49,8 @@ const Format& default_format();
 const Format* format_named(std::string_view name);
 const Format* format_of(const std::filesystem::path& path);
 
-// The name of a kind of file, such as "PDF", that has no format here and would be ruined if it
-// were translated as lines.
+// The name of a kind of file, such as "PDF" or "source code", that has no format here and would be
+// ruined if it were translated as lines.
 std::optional<std::string_view> unread_kind_of(const std::filesystem::path& path);
 
 }  // namespace regard

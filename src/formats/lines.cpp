@@ -42,7 +42,7 @@ class LinesDocument final : public Document {
 }  // namespace
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): every Reader has this signature
-std::unique_ptr<Document> read_lines(std::string content, const Languages& /*languages*/) {
+std::unique_ptr<Document> read_lines(std::string content, const ReadOptions& /*options*/) {
   return std::make_unique<LinesDocument>(content);
 }
 

@@ -132,7 +132,7 @@ class TextBlock {
 
 }  // namespace
 
-std::unique_ptr<Document> read_plain_text(std::string content, const Languages& languages) {
+std::unique_ptr<Document> read_plain_text(std::string content, const ReadOptions& options) {
   auto document = std::make_unique<SplicedDocument>(std::move(content));
   const std::string_view file = document->bytes();
   std::vector<TextLine> lines;
@@ -145,7 +145,8 @@ std::unique_ptr<Document> read_plain_text(std::string content, const Languages& 
   Pieces pieces;
   for (auto begin = lines.begin(); begin != lines.end();) {
     const std::span block(begin, std::find_if(begin, lines.end(), is_rule));
-    const std::vector<bool> joined = TextBlock(file, block, languages.from).find_continued_lines();
+    const std::vector<bool> joined =
+        TextBlock(file, block, options.languages.from).find_continued_lines();
     for (std::size_t i = 0; i < block.size(); ++i) {
       for (Range rest = block[i].text; !rest.empty();) {
         // A tab separates columns.

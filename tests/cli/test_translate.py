@@ -169,7 +169,8 @@ def test_jsonl_has_an_object_for_each_line(regard, tmp_path):
     assert [entry["source"] for entry in objects] == lines
     assert [entry["translation"] for entry in objects] == regard("-i", "a.txt").split("\n")
     assert all(
-        list(entry) == ["source", "translation", "confidence", "origin", "warnings"] for entry in objects
+        list(entry) == ["source", "translation", "confidence", "origin", "warnings"]
+        for entry in objects
     )
     assert all(0 < entry["confidence"] <= 1 for entry in objects)
 

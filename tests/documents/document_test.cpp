@@ -59,7 +59,8 @@ TEST(Documents, AFolderIsTranslatedUnlessItIsStopped) {
   EXPECT_FALSE(fs::exists(root / "out/a.md"));
 
   EXPECT_TRUE(translate_files(translator, options).complete);
-  EXPECT_EQ(read_file(root / "out/a.md"), "# La porte est ouverte.\n");
+  EXPECT_EQ(read_file(root / "out/a.md"),
+            "# La porte est ouverte.<a id=\"the-door-is-open\"></a>\n");
   EXPECT_EQ(read_file(root / "out/b.bin"), "copied");
   fs::remove_all(root);
 }

@@ -25,7 +25,7 @@ def contents(folder):
 
 
 def test_a_folder_is_mirrored(regard, put, tmp_path):
-    copied = {"a/run.sh": ENGLISH, "paper.pdf": ENGLISH, "package.json": '{"a": "the door"}'}
+    copied = {"a/run.sh": ENGLISH, "paper.pdf": ENGLISH, "strings.json": '{"a": "the door"}'}
     translated = ["one.txt", "a/b c/TWO.MD"]
     hidden = [".notes.txt", ".git/three.txt"]
     put({f"in/{name}": ENGLISH for name in translated + hidden})

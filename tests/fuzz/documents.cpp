@@ -38,7 +38,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   const std::string lower = regard::ascii_lower(text);
   const auto has = [&](const char* word) { return lower.find(word) != regard::kNowhere; };
-  const bool has_fields = has("lang") || has("charset") || has("encoding") || has("locale");
+  const bool has_fields = has("lang") || has("charset") || has("encoding") || has("locale") ||
+                          has("<h") || has("<!doctype");
   for (const std::string& format : regard::format_names()) {
     if (regard::format_named(format)->is_binary) continue;
     check_format(format, text, has_fields || format == "po");

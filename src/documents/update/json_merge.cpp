@@ -226,7 +226,7 @@ class JsonMerge final : public Merge {
     return text.append(Range{output->children.back().bytes.end, output->bytes.end}.of(output_));
   }
 
-  // Each with the white space before it.
+  // Each with the white space and the comments before it.
   std::vector<std::string> merged_members(const JsonValue* source, const JsonValue& output,
                                           const Written& fresh) const {
     const std::vector<JsonValue>& theirs = output.children;
@@ -249,11 +249,18 @@ class JsonMerge final : public Merge {
           Range{child.member_begin, child.bytes.begin}.of(input_.source), new_value(child, fresh)));
     }
     std::vector<std::string> members = after[nullptr];
+    std::string comments;  // those before a member that goes pass to the next
     for (const JsonValue& child : theirs) {
+      const JsonValue* before = &child == theirs.data() ? nullptr : &child - 1;
+      if (before && before->member_end > before->bytes.end + 1)
+        comments += Range{before->bytes.end, before->member_end - 1}.of(output_);
+      comments += Range{before ? before->member_end : output.bytes.begin + 1,
+                        child.member_begin - margin(child).size()}
+                      .of(output_);
       const auto same = in_source.find(child.key);
       const bool counts = same != in_source.end() && in_output.at(child.key) == &child;
       if (const auto value = merged_value(counts ? same->second : nullptr, &child, fresh)) {
-        members.push_back(fmt::format("{}{}{}", margin(child),
+        members.push_back(fmt::format("{}{}{}{}", std::exchange(comments, ""), margin(child),
                                       Range{child.member_begin, child.bytes.begin}.of(output_),
                                       *value));
       }

@@ -18,6 +18,7 @@ struct MergeInput {
   std::vector<Block> blocks;  // none for a first translation, or a catalogue that people wrote
   bool redo = false;          // options have changed: translate what nobody corrected again
   bool removes = true;        // false if the record is of another source, whose keys must stay
+  Site site{};
 };
 
 // A person's words, for which the new output has no place, or another place.
@@ -43,6 +44,7 @@ struct Difference {
 struct Merged {
   std::string content;
   std::vector<Block> blocks;
+  std::vector<std::pair<int, Warning>> warnings{};  // as in Written
 };
 
 // Call offer() on every merge of a run, then settle() on each. After that the fields are final.

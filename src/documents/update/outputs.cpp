@@ -22,11 +22,11 @@ std::unique_ptr<Merge> merge_by_format(MergeInput input) {
 std::string read_output(const fs::path& path, const Format& format, std::string_view& mark) {
   return reading_output([&] {
     std::error_code unknown;
-    check_document_size(fs::file_size(path, unknown));
+    check_document_size(fs::file_size(path, unknown), format.most_bytes());
     std::string bytes = read_file(path);
     if (format.is_binary) return bytes;
     mark = bytes.starts_with(kByteOrderMark) ? kByteOrderMark : "";
-    return decode_side_file(bytes, "it as UTF-8");
+    return format.decode(bytes, "it");
   });
 }
 

@@ -184,6 +184,7 @@ class PoMerge final : public Merge {
 }  // namespace
 
 std::unique_ptr<Merge> merge_po(MergeInput input) {
+  input.source = as_template(std::move(input.source), input.languages.from);
   return std::make_unique<PoMerge>(std::move(input));
 }
 

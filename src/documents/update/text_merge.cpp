@@ -61,7 +61,7 @@ class TextMerge final : public Merge {
   explicit TextMerge(MergeInput input)
       : input_(std::move(input)),
         output_(input_.output ? *input_.output : std::string_view()),
-        rendering_(input_.format, input_.source, input_.languages),
+        rendering_(input_.format, input_.source, input_.languages, input_.site),
         blocks_(find_blocks(input_.format, input_.source, rendering_)) {
     read_output();
     match_sources();
@@ -253,7 +253,8 @@ class TextMerge final : public Merge {
     if (!std::exchange(output_read_, true)) {
       const std::string& language = input_.languages.to;
       error_of([&] {
-        parsed_.emplace(input_.format, std::string(output_), Languages{language, language});
+        parsed_.emplace(input_.format, std::string(output_), Languages{language, language},
+                        input_.site);
       });
     }
     if (!parsed_ || earlier.is_mixed || earlier.runs.size() != 1) return {};
@@ -415,6 +416,7 @@ class TextMerge::Writer {
       if (i > 0) merged_.blocks.push_back(std::move(blocks_[i - 1]));
       std::ranges::move(additions_[i], std::back_inserter(merged_.blocks));
     }
+    merged_.warnings = std::move(fresh_.warnings);
     return std::move(merged_);
   }
 

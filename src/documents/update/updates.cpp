@@ -57,7 +57,7 @@ bool has_content(const fs::path& path) {
 
 const Format* merged_format(const Job& job, const Plan& plan) {
   if (job.inputs.size() != 1 || plan.options.jsonl || plan.alternatives) return nullptr;
-  const auto& [input, format] = job.inputs.front();
+  const auto& [input, format, site] = job.inputs.front();
   const bool fits = format->streaming == Streaming::none || input.size() <= kLargestMergedText;
   return is_named_file(input) && fits ? format : nullptr;
 }
@@ -331,8 +331,8 @@ bool Updates::decide_by_merge(Target& target, const Job& job) try {
       const bool is_of_another =
           record.source != target.record.source && target.state &&
           fs::is_regular_file(target.state->folder() / record.source, absent);
-      return merge_by_format(
-          {format, target.record.languages, source, output, record.blocks, redo, !is_of_another});
+      return merge_by_format({format, target.record.languages, source, output, record.blocks, redo,
+                              !is_of_another, job.inputs.front().site});
     });
     if (!target.merge || merge->surprises <= target.merge->surprises)
       target.merge = std::move(merge);
@@ -353,6 +353,7 @@ bool Updates::adopt(Target& target, const Job& job) {
                      read_whole(job.inputs.front(), plan_.options.encoding).content,
                      std::nullopt,
                      {}};
+    input.site = job.inputs.front().site;
     const auto blocks_of = [](MergeInput given) {
       const std::unique_ptr<Merge> merge = merge_by_format(std::move(given));
       MovedBlocks none;
@@ -406,8 +407,12 @@ Merge& Updates::merge_of(const Job& job) {
   target.byte_order_mark = source.byte_order_mark;
   target.record.languages = languages_for(nullptr);
   target.merge = with_context(origin.input.name(), [&] {
-    return merge_by_format(
-        {*target.format, target.record.languages, std::move(source.content), std::nullopt, {}});
+    return merge_by_format({.format = *target.format,
+                            .languages = target.record.languages,
+                            .source = std::move(source.content),
+                            .output = {},
+                            .blocks = {},
+                            .site = origin.site});
   });
   target.merge->settle(moved_);
   return *target.merge;

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <utility>
 
 #include "base/ascii.h"
+#include "base/encoding.h"
 #include "base/error.h"
+#include "base/unicode.h"
 #include "formats/splice/escapes.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -54,6 +59,9 @@ class PoParser {
     if (entry_.translations.empty() && (entry_.has_id() || entry_.context)) {
       fail("line {}: this entry has no msgstr", entry_.line);
     }
+    if (!only_ascii(entry_.id.text) && error_of([&] { decode_text(entry_.id.text); }))
+      fail("line {}: the escapes in this msgid are not UTF-8; convert it with msgconv",
+           entry_.line);
     entry_.bytes.end = entry_.translation_bytes.end;
     if (entry_.has_id()) entries_.push_back(std::move(entry_));
     entry_ = {};
@@ -108,7 +116,10 @@ class PoParser {
       if (string_->bytes.empty()) string_->bytes.begin = at;
       for (++at; byte_at(line, at) != '"';) {
         if (at >= line.size()) fail("line {}: the string has no closing quote", line_);
-        const Unescaped next = read_quoted(line, at);
+        Unescaped next = read_quoted(line, at);
+        // As in C, \xe9 is a byte and not a character.
+        if (line.substr(at).starts_with("\\x") && !next.text.empty())
+          next.text = static_cast<char>(code_point_at(next.text, 0).code);
         if (next.text.empty()) fail("line {}: the string has an unknown escape", line_);
         string_->text += next.text;
         at = next.end;
@@ -138,6 +149,33 @@ bool PoEntry::lacks_translation() const {
 }
 
 std::vector<PoEntry> read_po_entries(std::string_view file) { return PoParser(file).parse(); }
+
+std::string as_template(std::string file, std::string_view source_language) {
+  static const RE2 language_field(R"((?mi)^Language: *(\w*))");
+  const std::vector<PoEntry> entries = read_po_entries(file);
+  std::string language;
+  std::size_t translated = 0;
+  std::size_t repeated = 0;
+  for (const PoEntry& entry : entries) {
+    if (entry.is_header()) has_match(entry.translations.front().text, language_field, &language);
+    translated += entry.has_translation() ? 1 : 0;
+    repeated += entry.has_translation() && entry.translations.front().text == entry.id.text ? 1 : 0;
+  }
+  const bool is_in_source = primary_language(language) == primary_language(source_language);
+  if (repeated == 0 ||
+      !(is_in_source ? 2 * repeated >= translated : language.empty() && repeated == translated))
+    return file;
+  std::string emptied;
+  std::size_t position = 0;
+  for (const PoEntry& entry : entries) {
+    for (const PoString& form :
+         entry.is_header() ? std::span<const PoString>() : entry.translations) {
+      emptied.append(Range{std::exchange(position, form.bytes.end), form.bytes.begin}.of(file))
+          .append("\"\"");
+    }
+  }
+  return emptied.append(file, position);
+}
 
 std::optional<PluralRule> plural_rule_of(std::string_view language) {
   for (const std::string& code : {ascii_lower(language), primary_language(language)}) {

@@ -36,6 +36,10 @@ struct PoEntry {
 // Obsolete entries are comments, and are left out.
 std::vector<PoEntry> read_po_entries(std::string_view file);
 
+// A catalogue in the source's own language, whose translations repeat their msgids, with those
+// emptied. Any other comes back as it is.
+std::string as_template(std::string file, std::string_view source_language);
+
 struct PluralRule {
   int forms;
   std::string_view expression;

@@ -22,6 +22,7 @@ class JsonScanner {
       check_nesting(depth, line_, "values are");
       for (++at_; skip(" \t\r\n,"), at_ < text_.size() && !is_one_of(text_[at_], "}]");) {
         read.children.push_back(member(read, depth + 1));
+        check_part_count(++values_, "values");
       }
       ++at_;
     } else if (read.opener == '"') {
@@ -54,8 +55,46 @@ class JsonScanner {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  std::size_t values_ = 0;
   int line_ = 1;
 };
+
+// The same offsets, with spaces for the comments and for each comma before a closing bracket.
+std::string as_strict_json(std::string_view text) {
+  std::string strict(text);
+  const auto blank = [&](std::size_t begin, std::size_t end) {
+    std::replace_if(
+        strict.data() + begin, strict.data() + end, [](char c) { return !is_white(c); }, ' ');
+    return end;
+  };
+  std::size_t last = kNowhere;  // the byte before, apart from comments and white space
+  for (std::size_t at = 0; (at = skip_over(text, at, kWhiteSpace)) < text.size();) {
+    const std::string_view start = text.substr(at, 2);
+    if (start == "//") {
+      at = blank(at, skip_until(text, at, "\r\n"));
+    } else if (start == "/*") {
+      const std::size_t close = text.find("*/", at + 2);
+      if (close == kNowhere) break;
+      at = blank(at, close + 2);
+    } else {
+      if (is_one_of(start[0], "}]") && byte_at(text, last) == ',') strict[last] = ' ';
+      last = at++;
+      if (start[0] != '"') continue;
+      while (byte_at(text, at = skip_until(text, at, "\"\\")) == '\\') at += 2;
+      ++at;
+    }
+  }
+  return strict;
+}
+
+// Notes, for each child, the comma after it.
+void find_commas(JsonValue& value, std::string_view strict) {
+  for (JsonValue& child : value.children) {
+    const std::size_t next = skip_over(strict, child.bytes.end, kWhiteSpace);
+    child.member_end = byte_at(strict, next) == ',' ? next + 1 : child.bytes.end;
+    find_commas(child, strict);
+  }
+}
 
 void check_json(std::string_view text) {
   try {
@@ -77,8 +116,10 @@ void check_json(std::string_view text) {
 }  // namespace
 
 JsonValue read_json_tree(std::string_view text) {
-  JsonValue root = JsonScanner(text).value(1);
-  check_json(text);
+  const std::string strict = as_strict_json(text);
+  JsonValue root = JsonScanner(strict).value(1);
+  check_json(strict);
+  find_commas(root, strict);
   return root;
 }
 

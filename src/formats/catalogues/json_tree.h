@@ -14,10 +14,11 @@ struct JsonValue {
   int line = 0;                  // from 1
   std::string key{};             // in its object, or its index in its list
   std::size_t member_begin = 0;  // where its key starts; in a list, where it does
+  std::size_t member_end = 0;    // past the comma that parts it from the next, if there is one
   std::vector<JsonValue> children{};
 };
 
-// A fault is an Error that starts with its line.
+// Comments and trailing commas are allowed. A fault is an Error that starts with its line.
 JsonValue read_json_tree(std::string_view text);
 
 // A value that holds no other, spelled the same however it was escaped.

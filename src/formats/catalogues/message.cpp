@@ -1,5 +1,7 @@
 #include "formats/catalogues/message.h"
 
+#include <unicode/plurrule.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +9,7 @@
 #include "base/error.h"
 #include "base/unicode.h"
 #include "formats/catalogues/message_format.h"
+#include "formats/catalogues/message_markup.h"
 #include "formats/html/tags.h"
 #include "text/patterns.h"
 #include "text/protect/placeholders.h"
@@ -16,6 +19,7 @@ namespace {
 
 // A sentence is repeated for each branch of its selector only up to this size.
 constexpr std::size_t kLongestRepeatedMessage = 1000;
+constexpr std::size_t kMostCopies = 24;
 constexpr std::size_t kLongestMenuEntry = 40;
 
 // Each library has its own escapes, or none, so syntax is replaced by characters that look like it.
@@ -44,6 +48,9 @@ constexpr Syntax kJsonMessage{escape_for_json<defuse_message>};
 constexpr Syntax kJsonSelectorMessage{escape_for_json<escape_message_format>};
 constexpr Syntax kGettextMessage{defuse_message};
 constexpr Syntax kGettextSelectorMessage{escape_message_format};
+constexpr Syntax kJavaMessage{[](std::string_view word) {
+  return replace_characters(defuse_message(word), "'#", {"’", "＃"});
+}};
 constexpr Syntax kPrintfMessage{
     [](std::string_view word) { return replace_characters(defuse_message(word), "%", {"%%"}); }};
 
@@ -75,27 +82,41 @@ std::size_t find_mnemonic(std::string_view text) {
   return is_mnemonic ? mark : kNowhere;
 }
 
+// A number that takes the English `suffix`, to stand for all that do. It is one that a model writes
+// in digits, unless the target has a form for 1 alone, as French has "1er".
+int sample_ordinal(std::string_view suffix, const std::string& target) {
+  if (suffix != "st") return suffix == "nd" ? 142 : suffix == "rd" ? 143 : 147;
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<icu::PluralRules> rules(
+      icu::PluralRules::forLocale(target.c_str(), UPLURAL_TYPE_ORDINAL, status));
+  return rules && rules->select(1) != rules->select(141) ? 1 : 141;
+}
+
 class MessageReader {
  public:
   // What a branch of a selector inherits from the message around it.
-  struct Context {
-    MessageKind kind;
-    int line;
-    bool is_for_one;
-    bool from_selector = false;
-    bool in_plural = false;
+  struct Context : MessageContext {
+    bool quotes = false;
+    std::optional<bool> number_is_one{};   // set where # stands for a number
+    std::map<std::string, bool> is_one{};  // for the argument of each selector that counts
+    std::size_t copies = 1;                // of the sentence, made for the selectors so far
     std::size_t depth = 0;
 
-    Context inside(const Selector& selector, const Selector::Branch& branch) const {
-      const bool is_one = selector.is_plural ? branch.is_for_one : is_for_one;
-      return {kind, line, is_one, /*from_selector=*/true, in_plural || selector.is_plural, depth};
+    Context inside(const Selector& selector, const Selector::Branch& branch, bool in_icu) const {
+      Context inner = *this;
+      inner.quotes = in_icu;
+      if (selector.counts) inner.is_one[selector.argument] = branch.is_for_one;
+      if (selector.has_number) inner.number_is_one = branch.is_for_one;
+      if (selector.counts) inner.is_for_one = branch.is_for_one;
+      return inner;
     }
   };
 
-  MessageReader(SplicedDocument& document, Range bytes, Context context)
+  MessageReader(SplicedDocument& document, Range bytes, const Context& context)
       : document_(document),
         text_(decode_message(document.bytes(), bytes, context.kind, offsets_)),
-        message_format_(text_, context.from_selector),
+        message_format_(text_, context.quotes || context.kind == MessageKind::java),
+        markup_(find_light_markup(text_)),
         placeholders_(find_placeholders(text_)),
         mnemonic_(context.kind == MessageKind::json ? kNowhere : find_mnemonic(text_)) {
     // A value such as "12.5%" may be one that the program reads.
@@ -108,16 +129,18 @@ class MessageReader {
 
   const Syntax& syntax(MessageKind kind) const {
     if (kind == MessageKind::json)
-      return message_format_.has_selector() ? kJsonSelectorMessage : kJsonMessage;
+      return message_format_.quotes() ? kJsonSelectorMessage : kJsonMessage;
     if (kind == MessageKind::printf) return kPrintfMessage;
-    return message_format_.has_selector() ? kGettextSelectorMessage : kGettextMessage;
+    if (kind == MessageKind::java) return kJavaMessage;
+    return message_format_.quotes() ? kGettextSelectorMessage : kGettextMessage;
   }
 
   void read(Range range, Context context) {
     check_nesting(++context.depth, context.line, "messages are");
-    if (const std::optional<Selector> selector = selector_in_sentence(range)) {
+    if (const std::optional<Selector> selector = selector_in_sentence(range, context)) {
       return read_sentence_for_each_branch(range, *selector, context);
     }
+    if (read_with_sample_ordinal(range, context)) return;
     Pieces pieces;
     for (std::size_t position = range.begin; position < range.end;) {
       position = read_piece(pieces, {position, range.end}, context);
@@ -125,22 +148,39 @@ class MessageReader {
     document_.add_segments(pieces, syntax(context.kind), context.line);
   }
 
-  // The one selector of a sentence whose other words may have to agree with it.
-  std::optional<Selector> selector_in_sentence(Range range) const {
-    if (!message_format_.has_selector() || range.size() > kLongestRepeatedMessage)
-      return std::nullopt;
-    std::optional<Selector> only;
+  // The first selector of a sentence whose other words may have to agree with it.
+  std::optional<Selector> selector_in_sentence(Range range, const Context& context) const {
+    if (range.size() > kLongestRepeatedMessage) return std::nullopt;
+    std::optional<Selector> first;
     bool has_words = false;
     for (std::size_t at = range.begin; at < range.end; at = message_format_.skip_braces(at)) {
-      std::optional<Selector> selector = message_format_.selector_at(at);
-      if ((selector && only) || is_one_of(text_[at], "#<|") ||
+      if (is_one_of(text_[at], "#<|") || markup_.contains(at) ||
           message_format_.skip_quoted(at) > at + 2)
         return std::nullopt;
-      if (selector) only = std::move(selector);
-      has_words =
-          has_words || is_ascii_letter(text_[at]) || static_cast<unsigned char>(text_[at]) >= 0x80;
+      std::optional<Selector> selector = message_format_.selector_at(at);
+      has_words = has_words || (selector && first) || is_ascii_letter(text_[at]) ||
+                  static_cast<unsigned char>(text_[at]) >= 0x80;
+      if (!first) first = std::move(selector);
     }
-    return has_words ? only : std::nullopt;
+    const bool fits = first && context.copies * first->branches.size() <= kMostCopies;
+    return has_words && fits ? first : std::nullopt;
+  }
+
+  bool has_selector(Range range) const {
+    for (std::size_t at = range.begin; at < range.end; at = message_format_.skip_braces(at)) {
+      if (message_format_.selector_at(at)) return true;
+    }
+    return false;
+  }
+
+  // The branch with its # named, since it may end up inside another selector.
+  std::string with_named_number(Range branch, const Selector& selector) const {
+    std::string text;
+    for (std::size_t at = branch.begin, end = 0; at < branch.end; at = end) {
+      end = message_format_.skip_quoted(at).value_or(message_format_.skip_braces(at));
+      text += text_[at] == '#' ? fmt::format("{{{}, number}}", selector.argument) : raw({at, end});
+    }
+    return text;
   }
 
   // Each branch is translated inside a copy of the whole sentence. What the translations then share
@@ -148,29 +188,81 @@ class MessageReader {
   void read_sentence_for_each_branch(Range range, const Selector& selector, Context context) {
     const std::string before = raw({range.begin, selector.bytes.begin});
     const std::string after = raw({selector.bytes.end, range.end});
+    const bool has_offset = selector.bytes.of(text_).find("offset:") != kNowhere;
+    context.copies *= selector.branches.size();
 
     std::vector<Range> sentences;
     std::vector<std::string> frame;  // the selector's own syntax, around the branches
     std::size_t position = selector.bytes.begin;
     for (const Selector::Branch& branch : selector.branches) {
       frame.push_back(raw({std::exchange(position, branch.end), branch.begin}));
-      sentences.push_back(document_.append(fmt::format("{}{}{}", before, raw(branch), after)));
-      const MessageReader reader(document_, sentences.back(), context.inside(selector, branch));
+      const bool may_move = selector.has_number && !has_offset &&
+                            (has_selector({selector.bytes.end, range.end}) || has_selector(branch));
+      sentences.push_back(document_.append(fmt::format(
+          "{}{}{}", before, may_move ? with_named_number(branch, selector) : raw(branch), after)));
+      const MessageReader reader(document_, sentences.back(),
+                                 context.inside(selector, branch, message_format_.quotes()));
     }
     frame.push_back(raw({position, selector.bytes.end}));
-    document_.add_edit(bytes_of(range), [=](Splice& splice) {
-      std::vector<std::string> branches(sentences.size());
-      std::ranges::transform(sentences, branches.begin(),
-                             [&](Range s) { return splice.render(s); });
-      const auto [start, end] = take_shared_ends(branches, before, after);
-      splice.write(start);
-      for (std::size_t i = 0; i < branches.size(); ++i) splice.write(frame[i] + branches[i]);
-      splice.write(frame.back() + end);
-    });
+    document_.add_edit(bytes_of(range),
+                       [=, &document = document_, source = raw(range)](Splice& splice) {
+                         std::vector<std::string> branches(sentences.size());
+                         std::ranges::transform(sentences, branches.begin(),
+                                                [&](Range s) { return splice.render(s); });
+                         if (std::ranges::equal(sentences, branches, {},
+                                                [&](Range s) { return s.of(document.bytes()); }))
+                           return splice.write(source);
+                         const auto [start, end] = take_shared_ends(branches, before, after);
+                         splice.write(start);
+                         for (std::size_t i = 0; i < branches.size(); ++i)
+                           splice.write(frame[i] + branches[i]);
+                         splice.write(frame.back() + end);
+                       });
+  }
+
+  // "#nd place" is translated as "142nd place", so that the model writes the target's own ending.
+  bool read_with_sample_ordinal(Range range, const Context& context) {
+    static const RE2 ordinal(R"((#|\{\{?[\w, ]+\}?\})(st|nd|rd|th)\b)");
+    re2::StringPiece number;
+    std::string suffix;
+    if (context.depth > kMostCopies || range.size() > kLongestRepeatedMessage ||
+        has_selector(range) || !has_match(range.of(text_), ordinal, &number, &suffix)) {
+      return false;
+    }
+    const Range place = Range{0, number.size()}.shifted(number.data() - text_.data());
+    const std::string sample = std::to_string(sample_ordinal(suffix, context.languages.to));
+    const std::string sentence =
+        raw({range.begin, place.begin}) + sample + raw({place.end, range.end});
+    const Range copy = document_.append(sentence);
+    const MessageReader reader(document_, copy, context);
+    document_.add_edit(
+        bytes_of(range), [=, source = raw(range), argument = raw(place)](Splice& splice) {
+          std::string text = splice.render(copy);
+          const RE2 digits(R"((^|[^\w{<$%/]))" + sample + R"((\D|$))");
+          // Only a first can do without its digits.
+          const bool is_right =
+              text != sentence &&
+              (RE2::Replace(&text, digits, "\\1" + argument + "\\2") || sample == "1");
+          splice.write(is_right ? text : source);
+        });
+    return true;
+  }
+
+  // What the translator sees of a placeholder: "1" where it is known to be one.
+  std::string_view shown_for(std::string_view placeholder, std::size_t at,
+                             const Context& context) const {
+    static const RE2 argument(R"(^\{?\s*([^\s{},]+))");
+    std::string name;
+    has_match(placeholder, argument, &name);
+    if (const auto known = context.is_one.find(name); known != context.is_one.end())
+      return known->second ? "1" : "{count}";
+    return (context.is_for_one || is_singular_form(at)) && stands_for_number(placeholder)
+               ? "1"
+               : placeholder;
   }
 
   // Reads what `rest` starts with, and returns its end.
-  std::size_t read_piece(Pieces& pieces, Range rest, Context context) {
+  std::size_t read_piece(Pieces& pieces, Range rest, const Context& context) {
     const std::string_view text = Range{0, rest.end}.of(text_);
     const std::size_t at = rest.begin;
     const char c = text[at];
@@ -182,8 +274,16 @@ class MessageReader {
 
     if (const std::optional<Selector> selector = message_format_.selector_at(at)) {
       for (const Selector::Branch& branch : selector->branches)
-        read(branch, context.inside(*selector, branch));
+        read(branch, context.inside(*selector, branch, message_format_.quotes()));
       return add(Role::kept, selector->bytes.end, "{name}");
+    }
+    if (const auto found = markup_.find(at);
+        found != markup_.end() && found->second.bytes.end <= rest.end) {
+      Piece piece = found->second;
+      if (piece.role != Role::boundary && has_argument(piece.bytes)) piece.role = Role::argument;
+      piece.bytes = bytes_of(piece.bytes);
+      pieces.add(std::move(piece));
+      return found->second.bytes.end;
     }
     if (const auto end = message_format_.skip_quoted(at)) {
       return text.substr(at, 2) == "''" ? add(Role::word, *end, "'") : add(Role::kept, *end);
@@ -193,13 +293,11 @@ class MessageReader {
     }
     if (const std::size_t end = skip_placeholder(text, at, context.kind); end > at) {
       const std::string_view placeholder = Range{at, end}.of(text);
-      const bool is_one =
-          (context.is_for_one || is_singular_form(at)) && stands_for_number(placeholder);
       return add(keeps_its_order(placeholder) ? Role::argument : Role::kept, end,
-                 is_one ? "1" : placeholder);
+                 shown_for(placeholder, at, context));
     }
-    if (c == '#' && context.in_plural)
-      return add(Role::kept, at + 1, context.is_for_one ? "1" : "{count}");
+    if (c == '#' && context.number_is_one)
+      return add(Role::kept, at + 1, *context.number_is_one ? "1" : "{count}");
     if (at == mnemonic_) return add(Role::mark, at + 1);
     if (const auto tag = c == '<' ? read_message_tag(text, at) : std::nullopt)
       return add_tag(pieces, text, *tag);
@@ -266,6 +364,7 @@ class MessageReader {
   std::vector<std::size_t> offsets_;
   std::string text_;
   MessageFormatText message_format_;
+  std::map<std::size_t, Piece> markup_;
   std::vector<Range> placeholders_;
   std::size_t mnemonic_;
   std::size_t first_bar_ = text_.find('|');
@@ -274,9 +373,8 @@ class MessageReader {
 
 }  // namespace
 
-void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line,
-                  bool is_for_one) {
-  const MessageReader reader(document, bytes, {kind, line, is_for_one});
+void read_message(SplicedDocument& document, Range bytes, const MessageContext& context) {
+  const MessageReader reader(document, bytes, {context});
 }
 
 }  // namespace regard

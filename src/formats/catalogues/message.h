@@ -9,10 +9,16 @@ enum class MessageKind {
   json,     // its bytes have JSON's escapes
   gettext,  // plain bytes, perhaps with a key's mnemonic: &File, _Open
   printf,   // the same, and every % starts a directive
+  java,     // plain bytes for Java's MessageFormat, in which an apostrophe quotes
 };
 
-// `is_for_one` marks the singular of a pair, whose count is shown to the translator as 1.
-void read_message(SplicedDocument& document, Range bytes, MessageKind kind, int line,
-                  bool is_for_one);
+struct MessageContext {
+  MessageKind kind;
+  const Languages& languages;
+  int line;
+  bool is_for_one;  // it is the singular of a pair, so its count is shown to the translator as 1
+};
+
+void read_message(SplicedDocument& document, Range bytes, const MessageContext& context);
 
 }  // namespace regard

@@ -1,4 +1,5 @@
-// The plural and select arguments of ICU MessageFormat: {count, plural, one {...} other {...}}.
+// Arguments that choose between branches: ICU's {count, plural, one {...} other {...}}, Java's
+// {0,choice,1#...|1<...} and MediaWiki's {{PLURAL:$1|...|...}}.
 #pragma once
 
 #include <optional>
@@ -16,17 +17,20 @@ struct Selector {
   };
 
   Range bytes;
-  bool is_plural;  // then # stands for its number
+  std::string argument;
+  bool counts;      // the argument is a number
+  bool has_number;  // and # stands for it
   std::vector<Branch> branches;
 };
 
 class MessageFormatText {
  public:
-  // `from_selector` says that the text was made from a branch of a selector.
-  MessageFormatText(std::string_view text, bool from_selector);
+  // `quotes` says that apostrophes quote, whatever the text shows.
+  MessageFormatText(std::string_view text, bool quotes);
 
-  // Apostrophes quote only if there is one, since many catalogues that are not ICU have {name}.
-  bool has_selector() const { return has_selector_; }
+  // Apostrophes quote only beside a selector, or if one is doubled, since many catalogues that are
+  // not ICU have {name}.
+  bool quotes() const { return quotes_; }
   // The end of the 'quoted syntax' that starts at `position`, if any.
   std::optional<std::size_t> skip_quoted(std::size_t position) const;
   // The end of the braces that open at `position`; just past it if they never close.
@@ -34,8 +38,11 @@ class MessageFormatText {
   std::optional<Selector> selector_at(std::size_t position) const;
 
  private:
+  bool add_braced_branches(Selector& selector, std::size_t position) const;
+  void add_branches_between_bars(Selector& selector, Range text, bool is_wiki) const;
+
   std::string_view text_;
-  bool has_selector_;
+  bool quotes_;
   std::vector<std::size_t> ends_;  // what skip_braces() gives for each position
 };
 

@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "base/encoding.h"
 #include "formats/catalogues/message.h"
+#include "formats/format.h"
 #include "text/cldr_names.h"
 #include "text/patterns.h"
 
@@ -14,7 +15,7 @@ namespace {
 // The segments of a catalogue's message, as a translator is asked for them.
 std::vector<Source> segments_of(const std::string& message) {
   SplicedDocument document(message);
-  read_message(document, document.file(), MessageKind::gettext, 1, /*is_for_one=*/false);
+  read_message(document, document.file(), {MessageKind::gettext, {}, 1, /*is_for_one=*/false});
   return document.segments();
 }
 
@@ -165,15 +166,16 @@ std::vector<TextPair> read_pairs(const fs::path& path, const Languages& language
   if (!is_listed(extension, ".tmx .po .tsv")) {
     fail<UsageError>("{}: a memory's name must end in .tmx, .po or .tsv", path.string());
   }
+  constexpr std::size_t kLargestMemory = std::size_t{256} << 20;
   std::error_code unknown;
   const std::uint64_t size = fs::file_size(path, unknown);
-  if (!unknown) with_context(path.string(), [&] { check_document_size(size); });
+  if (!unknown) with_context(path.string(), [&] { check_document_size(size, kLargestMemory); });
   const std::string bytes = read_file(path);
   return with_context(path.string(), [&] {
     std::vector<TextPair> pairs =
         extension == ".tmx" ? pairs_in_tmx(bytes, languages)
         : extension == ".po"
-            ? pairs_in_po(decode_side_file(bytes, "the memory as UTF-8"), languages)
+            ? pairs_in_po(format_named("po")->decode(bytes, "the memory"), languages)
             : pairs_in_tsv(decode_side_file(bytes, "the memory as UTF-8"), languages);
     if (pairs.empty()) fail("it has no translation from {} into {}", languages.from, languages.to);
     return pairs;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "formats/catalogues/gettext.h"
 #include "formats/catalogues/message.h"
+#include "formats/catalogues/program_values.h"
 #include "text/patterns.h"
 #include "text/protect/placeholders.h"
 
@@ -163,8 +164,13 @@ class PoReader {
     const bool is_printf = may_number || std::ranges::any_of(kOtherPrintfFormats, is_flagged);
     const std::optional<std::string> numbered = may_number ? with_numbers(text) : std::nullopt;
     const Range bytes = document_.append(numbered.value_or(text));
-    read_message(document_, bytes, is_printf ? MessageKind::printf : MessageKind::gettext,
-                 entry.line, is_singular && entry.plural_id);
+    const MessageKind kind = is_flagged("java-format") ? MessageKind::java
+                             : is_printf               ? MessageKind::printf
+                                                       : MessageKind::gettext;
+    // A msgid is its own key.
+    if (!is_for_program(text, text, languages_.from))
+      read_message(document_, bytes,
+                   {kind, languages_, entry.line, is_singular && entry.plural_id});
     return {bytes, numbered.has_value()};
   }
 
@@ -226,9 +232,10 @@ class PoReader {
 
 }  // namespace
 
-std::unique_ptr<Document> read_po(std::string content, const Languages& languages) {
-  auto document = std::make_unique<SplicedDocument>(std::move(content));
-  PoReader(*document, languages).read();
+std::unique_ptr<Document> read_po(std::string content, const ReadOptions& options) {
+  auto document =
+      std::make_unique<SplicedDocument>(as_template(std::move(content), options.languages.from));
+  PoReader(*document, options.languages).read();
   return document;
 }
 

@@ -1,8 +1,10 @@
 #include "formats/html/html.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/ascii.h"
+#include "formats/html/components.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -29,6 +31,9 @@ constexpr std::string_view kTextAttributes =
     "title alt placeholder aria-label aria-description aria-placeholder aria-roledescription";
 constexpr std::string_view kTextMetas =
     "description og:title og:description twitter:title twitter:description";
+
+// Put before a component's name, since <Link> and <Table> are not the elements of those names.
+constexpr std::string_view kComponent = "jsx-";
 
 constexpr Syntax kDoubleQuotedAttribute{
     [](std::string_view word) { return replace_characters(escape_markup(word), "\"", {"&quot;"}); },
@@ -57,10 +62,46 @@ std::size_t skip_past(std::string_view text, std::size_t position, std::string_v
 // The end of the comment, doctype or processing instruction at `position`.
 std::size_t skip_declaration(std::string_view text, std::size_t position) {
   const std::string_view rest = text.substr(position);
-  if (rest.starts_with("<!--")) return skip_past(text, position + 2, "-->");
+  if (rest.starts_with("<!--")) {
+    static const RE2 comment(R"((?s)<!--(?:-?>|.*?--!?>))");
+    const std::size_t size = match_length(comment, rest);
+    return size > 0 ? position + size : text.size();
+  }
   if (rest.starts_with("<![CDATA[")) return skip_past(text, position, "]]>");
   const bool is_php = rest.starts_with("<?php") || rest.starts_with("<?=");
   return skip_past(text, position, is_php ? "?>" : ">");
+}
+
+// Where a raw text element's end tag starts. In a script, one that closes a <script> inside
+// <!-- --> does not count.
+std::size_t find_end_tag(std::string_view text, std::size_t position, const std::string& name) {
+  bool in_comment = false;
+  bool in_inner_script = false;
+  const auto names_it = [&](std::size_t at) {
+    return ascii_lower(text.substr(std::min(at, text.size()), name.size())) == name &&
+           is_one_of(byte_at(text, at + name.size()), " \t\r\n\f/>");
+  };
+  for (; (position = text.find_first_of("<-", position)) != kNowhere; ++position) {
+    const std::string_view rest = text.substr(position);
+    if (rest.starts_with("</") && names_it(position + 2) && !std::exchange(in_inner_script, false))
+      return position;
+    if (rest.starts_with("<!--")) in_comment = name == "script";
+    if (rest.starts_with("-->")) in_comment = in_inner_script = false;
+    if (in_comment && rest[0] == '<' && names_it(position + 1)) in_inner_script = true;
+  }
+  return text.size();
+}
+
+// A browser would guess the encoding of a page that declares none, and misread its accents.
+void add_missing_charset(SplicedDocument& document) {
+  static const RE2 declaration(R"((?i)<meta\s[^>]*charset|<\?xml\s)");
+  static const RE2 start(
+      R"((?is)^(?:\s|<!--.*?-->)*(?:(<!doctype[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)(?:\s|<!--.*?-->)*)+)");
+  const std::string_view file = document.bytes();
+  re2::StringPiece tag;
+  if (has_match(file, declaration) || !has_match(file, start, &tag)) return;
+  const std::size_t end = tag.data() + tag.size() - file.data();
+  document.replace({end - 1, end}, R"(><meta charset="utf-8"/>)");
 }
 
 std::size_t find_markup(std::string_view text, std::size_t position) {
@@ -106,10 +147,14 @@ std::size_t HtmlReader::read_markup(std::string_view text, std::size_t position)
     if (is_translating()) pieces_.add(Role::mark, declaration);
     return declaration.end;
   }
-  const std::optional<Tag> tag = read_tag(text, position);
+  std::optional<Tag> tag = read_tag(text, position);
   if (!tag) {
     pieces_.add_boundary();
     return text.size();
+  }
+  const char initial = text[position + (tag->is_end ? 2 : 1)];
+  if (has_components_ && initial >= 'A' && initial <= 'Z' && !is_listed(tag->name, "code kbd")) {
+    tag->name = holds_code(tag->name) ? "pre" : std::string(kComponent) + tag->name;
   }
   if (tag->is_end) {
     read_end_tag(*tag);
@@ -122,15 +167,7 @@ std::size_t HtmlReader::read_markup(std::string_view text, std::size_t position)
 }
 
 std::size_t HtmlReader::read_raw_text(std::string_view text, const Tag& tag) {
-  Range inside{tag.bytes.end, tag.bytes.end};
-  while ((inside.end = std::min(text.find("</", inside.end), text.size())) < text.size()) {
-    const std::size_t name = inside.end + 2;
-    if (ascii_lower(text.substr(name, tag.name.size())) == tag.name &&
-        is_one_of(byte_at(text, name + tag.name.size()), " \t\r\n\f/>")) {
-      break;
-    }
-    inside.end = name;
-  }
+  const Range inside{tag.bytes.end, find_end_tag(text, tag.bytes.end, tag.name)};
   if (should_translate(tag)) {
     translate_attributes(tag);
     if (tag.name == "title") {
@@ -210,7 +247,8 @@ bool HtmlReader::should_translate(const Tag& tag) const {
     const std::string value = value_of(tag, "translate");
     if (value.empty() || is_listed(value, "yes no")) return value != "no";
   }
-  const std::string classes = value_of(tag, "class");
+  std::string classes = value_of(tag, "class") + ' ' + value_of(tag, "classname");
+  std::ranges::replace_if(classes, is_white, ' ');
   const std::string language = primary_language(value_of(tag, "lang"));
   const bool is_foreign = !language.empty() && language != primary_language(languages_.from) &&
                           !is_listed(tag.name, "html body");
@@ -233,7 +271,9 @@ void HtmlReader::translate_attributes(const Tag& tag) {
     own = "label";
   }
   for (const Attribute& attribute : tag.attributes) {
-    if (attribute.name == own || is_listed(attribute.name, kTextAttributes)) {
+    const bool is_property = tag.name.starts_with(kComponent) && is_text_property(attribute.name);
+    if (is_property ? reads_as_label(attribute.value.of(text_))
+                    : attribute.name == own || is_listed(attribute.name, kTextAttributes)) {
       translate_attribute(attribute);
     }
   }
@@ -263,7 +303,7 @@ void HtmlReader::update_declarations(const Tag& tag, bool is_translated) {
     const std::string_view value = attribute.value.of(text_);
     if (is_listed(attribute.name, "lang xml:lang") && is_translated &&
         is_ascii_letter(byte_at(value, 0))) {
-      document_.replace(attribute.value, languages_.to);
+      document_.replace(attribute.value, replace_characters(languages_.to, "_", {"-"}));
     }
   }
 }
@@ -292,12 +332,13 @@ void HtmlReader::end_block() {
   while (!elements_.empty() && !is_block_element(elements_.back().name)) elements_.pop_back();
 }
 
-std::unique_ptr<Document> read_html(std::string content, const Languages& languages) {
+std::unique_ptr<Document> read_html(std::string content, const ReadOptions& options) {
   auto document = std::make_unique<SplicedDocument>(std::move(content));
   Pieces pieces;
-  HtmlReader reader(*document, document->bytes(), languages, pieces);
+  HtmlReader reader(*document, document->bytes(), options.languages, pieces);
   reader.read(document->file());
   reader.end_block();
+  add_missing_charset(*document);
   return document;
 }
 

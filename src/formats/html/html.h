@@ -20,6 +20,8 @@ class HtmlReader {
       : document_(document), text_(text), languages_(languages), pieces_(pieces) {}
 
   void set_syntax(const Syntax& syntax) { syntax_ = &syntax; }
+  // From now on, a tag whose name has a capital is a JSX component.
+  void expect_components() { has_components_ = true; }
   void read(Range bytes);
   // Ends the segment, and the inline elements that were left open in it.
   void end_block();
@@ -56,6 +58,7 @@ class HtmlReader {
   std::vector<Element>
       elements_;  // the open blocks, and inline elements in or around untranslated text
   int segments_ended_ = 0;
+  bool has_components_ = false;
 };
 
 }  // namespace regard

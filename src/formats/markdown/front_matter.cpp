@@ -104,7 +104,8 @@ std::size_t read_front_matter(SplicedDocument& document) {
   static const RE2 first_key(R"(^(\s*#.*\n)*\s*(\[|[\w"'][\w"' .-]*[:=]))");
   if (!has_match(Range{lines[0].end, fence->begin}.of(file), first_key)) return 0;
 
-  static const RE2 text_key(R"((?i)^(["']?(?:title|description)["']?[ \t]*[:=]))");
+  static const RE2 text_key(
+      R"((?i)^(["']?(?:title|subtitle|linktitle|sidebar_label|description|summary)["']?[ \t]*[:=]))");
   for (auto line = lines.begin() + 1; line != fence; ++line) {
     if (is_toml && byte_at(file, line->begin) == '[') break;  // a table: no longer the page's own
     std::string key;

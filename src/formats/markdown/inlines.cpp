@@ -1,18 +1,13 @@
-#include <array>
 #include <utility>
 
 #include "base/ascii.h"
 #include "formats/markdown/markdown.h"
-#include "text/patterns.h"
 #include "text/protect/placeholders.h"
 
 namespace regard {
 namespace {
 
 using EventKind = MarkdownEvent::Kind;
-
-// What a container puts before each of its lines.
-constexpr std::string_view kLinePrefix = " \t>";
 
 // Escapes only what is syntax nearly everywhere. The writer escapes more where that is not enough.
 std::string escape_lightly(std::string_view word) {
@@ -21,8 +16,8 @@ std::string escape_lightly(std::string_view word) {
     const char next = byte_at(word, i + 1);
     const bool opens =
         is_one_of(word[i], "&<") && (is_ascii_alnum(next) || is_one_of(next, "#/!?"));
-    if (opens || is_one_of(word[i], "\\*`")) text += '\\';
-    text += word[i];
+    if (is_one_of(word[i], "\\*`")) text += '\\';
+    text += opens ? escape_markup(word.substr(i, 1)) : std::string(1, word[i]);
   }
   return text;
 }
@@ -83,22 +78,16 @@ std::optional<std::size_t> skip_inline_target(std::string_view text, std::size_t
   return byte_at(text, position) == ')' ? std::optional(position + 1) : std::nullopt;
 }
 
-// Syntax of common dialects that md4c takes for text. The four groups match the start of a line
-// that stands alone, other boundaries, objects, and kept parts.
-const RE2& extension_pattern() {
-  static const RE2 pattern(
-      R"re((^(?::::+|!!!|===|\?\?\?\+?) ?\{?[\w-]*\}?(?: ?")?|^\[![A-Za-z]+\]|^\[(?:TOC|toc)\]))re"
-      R"re(|(^: |\{[#:.][^{}]*\}|\{%[^{}]*%\}))re"
-      R"re(|(\[\^[^\[\]\s]+\]|\B:[a-z+][a-z0-9_+-]*:\B))re"
-      R"re(|(\{\{[^{}]*\}\}|\[\[[^\[\]]*\]\]))re");
-  return pattern;
-}
-
 class InlineReader {
  public:
-  InlineReader(SplicedDocument& document, HtmlReader& html, Pieces& pieces,
+  InlineReader(SplicedDocument& document, const Masks& masks, HtmlReader& html, Pieces& pieces,
                std::vector<Role>& roles)
-      : document_(document), file_(document.bytes()), html_(html), block_(pieces), roles_(roles) {}
+      : document_(document),
+        file_(document.bytes()),
+        masks_(masks),
+        html_(html),
+        block_(pieces),
+        roles_(roles) {}
 
   void read(std::span<const MarkdownEvent> events) {
     for (std::size_t i = 0; i < events.size(); ++i) {
@@ -179,12 +168,16 @@ class InlineReader {
     if (spans_.empty()) return;
     const OpenSpan span = spans_.back();
     spans_.pop_back();
-    const std::optional<Range> closer = find_closer(span);
+    std::optional<Range> closer = find_closer(span);
     if (span.type == MD_SPAN_IMG) {
       document_.add_segments(descriptions_.back(), kMarkdownText);
       descriptions_.pop_back();
     }
     if (!closer) return lose_place();
+    // An attribute list belongs to the span that it touches.
+    for (const Masks::Island& next : masks_.islands_in({closer->end, closer->end + 1})) {
+      if (next.name == Masks::kAttributeList) closer->end = next.bytes.end;
+    }
     cursor_ = closer->end;
     set_roles(*closer, Role::close);
     const Range whole{span.bytes->begin, closer->end};
@@ -215,7 +208,7 @@ class InlineReader {
 
   std::size_t skip_link_target(const OpenSpan& link) {
     const std::size_t after = *cursor_ + 1;
-    if (const auto end = skip_inline_target(file_, after)) return *end;
+    if (const auto end = skip_inline_target(masks_.markdown, after)) return *end;
     std::size_t end = after;
     if (byte_at(file_, after) == '[') {
       const std::size_t bracket = skip_unescaped_until(file_, after + 1, "[]");
@@ -244,6 +237,8 @@ class InlineReader {
       const std::string text = decode_reference(bytes.of(file_));
       add({is_white(text.front()) ? Role::space : Role::word, bytes, text});
     } else {
+      if (cursor_ > bytes.begin && cursor_ <= bytes.end && !line_end_) bytes.begin = *cursor_;
+      if (bytes.empty()) return;
       const bool is_escaped = byte_at(file_, bytes.begin - 1) == '\\' && cursor_ != bytes.begin;
       const Range escape{bytes.begin - 1, bytes.begin + 1};
       move_to(is_escaped ? escape.begin : bytes.begin);
@@ -255,45 +250,35 @@ class InlineReader {
   }
 
   void read_words(Range bytes) {
-    Pieces& pieces = descriptions_.empty() ? block_ : descriptions_.back();
-    const std::string_view text = bytes.of(file_);
-    std::size_t position = 0;
-    const auto add_until = [&](Range special, Role role) {
-      pieces.add_text(file_, Range{position, special.begin}.shifted(bytes.begin));
-      pieces.add(role, special.shifted(bytes.begin), special.of(text));
-      position = special.end;
-    };
-    // A backslash inside a URL or a placeholder would change it, so they are never escaped.
-    const auto add_plain_until = [&](std::size_t end) {
-      const std::size_t begin = position;
-      const std::string_view plain = Range{begin, end}.of(text);
-      const auto has_syntax = [](std::string_view part) {
-        return part.find_first_of("\\*_<&[~$#") != kNowhere;
-      };
-      for (const Range literal : has_syntax(plain) ? find_literals(plain) : std::vector<Range>{}) {
-        if (has_syntax(literal.of(plain))) add_until(literal.shifted(begin), Role::kept);
-      }
-      pieces.add_text(file_, Range{position, end}.shifted(bytes.begin));
-      position = end;
-    };
-
-    std::array<re2::StringPiece, 5> groups;
-    while (extension_pattern().Match(as_piece(text), position, text.size(), RE2::UNANCHORED,
-                                     groups.data(), 5)) {
-      const std::size_t begin = groups[0].data() - text.data();
-      add_plain_until(begin);
-      line_stands_alone_ |= !groups[1].empty();
-      const Role role = groups[3].empty() ? Role::boundary : Role::object;
-      add_until({begin, begin + groups[0].size()}, groups[4].empty() ? role : Role::kept);
+    for (const auto& [island, role, name] : masks_.islands_in(bytes)) {
+      add_plain_text({bytes.begin, island.begin});
+      set_roles(island, role);
+      add({role, island, name.empty() ? std::string(island.of(file_)) : name, Role::kept});
+      bytes.begin = std::min(island.end, bytes.end);
     }
-    // The closing quote of an admonition's title.
-    const bool ends_title = line_stands_alone_ && text.substr(position).ends_with('"');
-    add_plain_until(text.size() - (ends_title ? 1 : 0));
-    if (ends_title) pieces.add_boundary();
+    add_plain_text(bytes);
+  }
+
+  // A backslash inside a URL or a placeholder would change it, so they are never escaped.
+  void add_plain_text(Range bytes) {
+    Pieces& pieces = descriptions_.empty() ? block_ : descriptions_.back();
+    const auto has_syntax = [](std::string_view part) {
+      return part.find_first_of("\\*_<&[~$#{") != kNowhere;
+    };
+    const std::string_view text = bytes.of(file_);
+    const std::size_t begin = bytes.begin;
+    for (const Range literal : has_syntax(text) ? find_literals(text) : std::vector<Range>{}) {
+      if (!has_syntax(literal.of(text))) continue;
+      pieces.add_text(file_, {bytes.begin, begin + literal.begin});
+      pieces.add(Role::kept, literal.shifted(begin), literal.of(text));
+      bytes.begin = begin + literal.end;
+    }
+    pieces.add_text(file_, bytes);
   }
 
   void read_line_end(bool is_hard) {
-    if (!cursor_ || std::exchange(line_stands_alone_, false)) add({Role::boundary, {}});
+    if (!cursor_ || masks_.cuts.contains(skip_until(file_, *cursor_, "\r\n")))
+      add({Role::boundary, {}});
     if (!cursor_) return;
     move_to(*cursor_);
     const std::size_t end = skip_over(file_, *cursor_, is_hard ? " \t\\" : kBlanks);
@@ -332,13 +317,13 @@ class InlineReader {
 
   SplicedDocument& document_;
   std::string_view file_;
+  const Masks& masks_;
   HtmlReader& html_;
   Pieces& block_;
   std::vector<Role>& roles_;
   std::optional<std::size_t> cursor_;  // the end of what has been read, if known
   std::optional<Range> line_end_;      // held back until the next line's text is found
   Role line_end_role_ = Role::space;
-  bool line_stands_alone_ = false;
   std::vector<OpenSpan> spans_;
   std::vector<Pieces> descriptions_;  // of the open images
 };
@@ -348,8 +333,8 @@ class InlineReader {
 const Syntax kMarkdownText{escape_lightly, true};
 
 void read_inlines(std::span<const MarkdownEvent> events, SplicedDocument& document,
-                  HtmlReader& html, Pieces& pieces, std::vector<Role>& roles) {
-  InlineReader(document, html, pieces, roles).read(events);
+                  const Masks& masks, HtmlReader& html, Pieces& pieces, std::vector<Role>& roles) {
+  InlineReader(document, masks, html, pieces, roles).read(events);
 }
 
 }  // namespace regard

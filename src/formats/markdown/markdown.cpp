@@ -1,12 +1,8 @@
-// Markdown: CommonMark with GitHub's tables, task lists and strikethrough, mathematics and front
-// matter.
+// Markdown and MDX: CommonMark, with front matter and the dialects that masks.h deals with.
 //
 // Whether a character is syntax depends on the whole paragraph, so the writer does not guess. It
 // escapes little, parses what it wrote, and escapes more wherever the parser disagrees.
-#include <md4c.h>
-
 #include <algorithm>
-#include <exception>
 #include <utility>
 
 #include "base/ascii.h"
@@ -16,168 +12,12 @@
 namespace regard {
 namespace {
 
-// Punctuation that means nothing to md4c.
-constexpr char kInert = '%';
-
-// Pandoc's rule, so that "$5 or $10" is text: the end of the mathematics at `position`, if any.
-std::optional<std::size_t> skip_mathematics(std::string_view text, std::size_t position) {
-  if (byte_at(text, position + 1) == '$') return position + 2;
-  std::size_t close = position;
-  do {
-    close = text.find('$', close + 1);
-  } while (close != kNowhere && text[close - 1] == '\\');
-  if (close == kNowhere || is_white(text[position + 1]) || is_white(text[close - 1]) ||
-      is_ascii_digit(byte_at(text, close + 1))) {
-    return std::nullopt;
-  }
-  return close + 1;
-}
-
-// Older md4c follows CommonMark 0.29, in which a comment could be neither empty nor hold "--".
-std::size_t simplify_comment(std::string& text, std::size_t position) {
-  for (const auto& [empty, same] : {std::pair("<!-->", "<? ?>"), std::pair("<!--->", "<?  ?>")}) {
-    if (std::string_view(text).substr(position).starts_with(empty)) {
-      return std::ranges::copy(std::string_view(same), text.begin() + position).out - text.begin();
-    }
-  }
-  for (position += 4; position < text.size() && !is_one_of(text[position], "\r\n`"); ++position) {
-    if (text.compare(position, 3, "-->") == 0) break;
-    if (text[position] == '-') text[position] = kInert;
-  }
-  return position;
-}
-
-// md4c knows no footnotes. A reference, "[^1]", is made to look like text. A definition, "[^1]:",
-// is made to look like a quotation, since both hold blocks.
-void hide_footnote(std::string& text, std::size_t position) {
-  constexpr std::size_t kLongestLabel = 100;
-  const std::size_t close = skip_until(text, position + 1, "[] \t\r\n");
-  if (byte_at(text, close) != ']' || byte_at(text, close + 1) == '(' ||
-      close > position + kLongestLabel)
-    return;
-  text[position] = text[close] = kInert;
-  if (byte_at(text, close + 1) == ':' && (position == 0 || text[position - 1] == '\n')) {
-    std::fill_n(text.data() + position, close + 2 - position, '>');
-  }
-}
-
-// md4c would take prices for mathematics and footnotes for links, so it parses a copy of the file
-// in which they are overwritten. The copy has the same offsets.
-std::string hide_false_syntax(std::string_view file) {
-  std::string text(file);
-  for (std::size_t at = 0; (at = file.find_first_of("$[\\<", at)) != kNowhere;) {
-    std::size_t next = at + 1;
-    if (file[at] == '\\') {
-      ++next;
-    } else if (file[at] == '$') {
-      const auto end = skip_mathematics(file, at);
-      if (!end) text[at] = kInert;
-      next = end.value_or(next);
-    } else if (file.substr(at).starts_with("<!--")) {
-      next = simplify_comment(text, at);
-    } else if (file.substr(at).starts_with("[^")) {
-      hide_footnote(text, at);
-    }
-    at = next;
-  }
-  return text;
-}
-
-class MarkdownReader {
- public:
-  MarkdownReader(SplicedDocument& document, const Languages& languages, std::vector<Role>& roles)
-      : document_(document),
-        roles_(roles),
-        parsed_(hide_false_syntax(document.bytes())),
-        html_text_(document.bytes()),
-        html_(document, html_text_, languages, pieces_) {}
-
-  void read() {
-    MD_PARSER parser{};
-    parser.flags =
-        MD_FLAG_TABLES | MD_FLAG_TASKLISTS | MD_FLAG_STRIKETHROUGH | MD_FLAG_LATEXMATHSPANS;
-    parser.enter_block = on_event<&MarkdownReader::change_block, +1, MD_BLOCKTYPE>;
-    parser.leave_block = on_event<&MarkdownReader::change_block, -1, MD_BLOCKTYPE>;
-    parser.enter_span = on_event<&MarkdownReader::change_span, +1, MD_SPANTYPE>;
-    parser.leave_span = on_event<&MarkdownReader::change_span, -1, MD_SPANTYPE>;
-    parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* self) {
-      return guarded(self, [&](MarkdownReader& reader) { reader.add_text(type, text, size); });
-    };
-    const std::size_t begin = read_front_matter(document_);
-    const int status = md_parse(parsed_.data() + begin, parsed_.size() - begin, &parser, this);
-    if (failure_) std::rethrow_exception(failure_);
-    if (status != 0) fail("line {}: the Markdown cannot be parsed", document_.line_at(position_));
-  }
-
- private:
-  // An exception must not cross md4c's frames.
-  template <class Action>
-  static int guarded(void* self, Action action) {
-    auto& reader = *static_cast<MarkdownReader*>(self);
-    if (!reader.failure_) reader.failure_ = error_of([&] { action(reader); });
-    return reader.failure_ ? -1 : 0;
-  }
-
-  // A callback for entering (step +1) or leaving (step -1) a block or a span.
-  template <auto method, int step, class Type>
-  static int on_event(Type type, void* /*detail*/, void* self) {
-    return guarded(self, [&](MarkdownReader& reader) { (reader.*method)(type, step); });
-  }
-
-  void change_span(MD_SPANTYPE type, int step) {
-    events_.push_back({step > 0 ? MarkdownEvent::Kind::enter : MarkdownEvent::Kind::leave, type});
-  }
-
-  void add_text(MD_TEXTTYPE type, const char* text, std::size_t size) {
-    const bool in_file = std::less_equal()(std::as_const(parsed_).data(), text) &&
-                         std::less()(text, std::as_const(parsed_).data() + parsed_.size());
-    if (size == 0) return;
-    if (!in_file) {
-      html_goes_on_ = html_goes_on_ || type == MD_TEXT_HTML;
-      if (type != MD_TEXT_HTML) events_.push_back({MarkdownEvent::Kind::text, type});
-      return;
-    }
-    const Range bytes = Range{0, size}.shifted(text - parsed_.data());
-    const std::size_t gap = std::exchange(position_, bytes.end);
-    const bool follows_on = std::exchange(html_goes_on_, false) || gap == bytes.begin;
-    if (type == MD_TEXT_HTML && follows_on && !events_.empty() && events_.back().bytes &&
-        events_.back().type == type && gap <= bytes.begin) {
-      // A further line of the same HTML, in which a quotation's marks are only space.
-      std::replace(html_text_.begin() + gap, html_text_.begin() + bytes.begin, '>', ' ');
-      events_.back().bytes->end = bytes.end;
-    } else {
-      events_.push_back({MarkdownEvent::Kind::text, type, bytes});
-    }
-  }
-
-  void change_block(MD_BLOCKTYPE type, int step) {
-    const bool ends_html = step < 0 && type == MD_BLOCK_HTML;
-    html_.set_syntax(ends_html ? kHtmlText : kMarkdownText);
-    if (step > 0 || type != MD_BLOCK_CODE) read_inlines(events_, document_, html_, pieces_, roles_);
-    html_.end_block();
-    events_.clear();
-    html_goes_on_ = false;
-    check_nesting(depth_ += step, document_.line_at(position_), "blocks are");
-  }
-
-  SplicedDocument& document_;
-  std::vector<Role>& roles_;
-  std::string parsed_;
-  std::string html_text_;
-  Pieces pieces_;
-  HtmlReader html_;
-  std::vector<MarkdownEvent> events_;  // of the current block
-  bool html_goes_on_ = false;
-  std::size_t position_ = 0;
-  std::size_t depth_ = 0;
-  std::exception_ptr failure_;
-};
-
 // How a segment is written; each is tried only if the one before reads back wrongly.
 enum class Escaping {
   light,
-  full,      // every character that could be syntax is escaped
-  html_tags  // also: on one line, with emphasis as tags, and spaces around kept parts
+  full,       // every character that could be syntax is escaped
+  html_tags,  // also: on one line, with emphasis as tags, and spaces around kept parts
+  source      // it is not translated
 };
 
 std::string escape_fully(std::string_view word) {
@@ -185,7 +25,13 @@ std::string escape_fully(std::string_view word) {
   for (std::size_t i = 0; i < word.size(); ++i) {
     const bool is_last = i + 1 == word.size();
     const bool ends_number = i > 0 && is_last && skip_over(word, 0, kDigits) == i;
-    if (is_one_of(word[i], "\\`*_[]<>&|~$#") || (i == 0 && is_one_of(word[i], "-+=:(")) ||
+    // Python-Markdown shows a backslash before these, and every dialect reads a reference.
+    if (is_one_of(word[i], "<&|~$=^") || (i == 0 && is_one_of(word[i], ":/?")) ||
+        (word[i] == ':' && i > 0 && !is_last && !is_ascii_digit(word[i - 1]))) {
+      text += fmt::format("&#{};", static_cast<int>(word[i]));
+      continue;
+    }
+    if (is_one_of(word[i], "\\`*_[]{}>#") || (i == 0 && is_one_of(word[i], "-+(!")) ||
         (is_last && word[i] == '!') || (ends_number && is_one_of(word[i], ".)"))) {
       text += '\\';
     }
@@ -203,11 +49,11 @@ std::string_view emphasis_tag(std::string_view delimiter) {
 
 class MarkdownDocument : public SplicedDocument {
  public:
-  MarkdownDocument(std::string content, Languages languages)
+  MarkdownDocument(std::string content, ReadOptions options)
       : SplicedDocument(std::move(content)),
-        languages_(std::move(languages)),
+        options_(std::move(options)),
         roles_(bytes().size(), Role::mark) {
-    MarkdownReader(*this, languages_, roles_).read();
+    read_blocks(*this, options_, roles_);
   }
 
   Written write_with_edits(std::span<const Translation> translations) const override;
@@ -217,7 +63,7 @@ class MarkdownDocument : public SplicedDocument {
   }
 
  private:
-  Languages languages_;
+  ReadOptions options_;
   std::vector<Role> roles_;
 };
 
@@ -230,12 +76,12 @@ class MarkdownSplice : public Splice {
   }
 
   // The segments in which `reread`, the parsed output, gives some byte another role than was meant.
-  std::vector<std::size_t> misread_segments(const MarkdownDocument& reread) const {
-    std::vector<std::size_t> misread;
+  std::set<std::size_t> misread_segments(const MarkdownDocument& reread) const {
+    std::set<std::size_t> misread;
     for (const Intent& intent : intents_) {
       for (std::size_t i = intent.output.begin; i < intent.output.end; ++i) {
         if (reread.role_at(i) == intent.role || is_white(byte_at(output(), i))) continue;
-        misread.push_back(intent.segment);
+        misread.insert(intent.segment);
         break;
       }
     }
@@ -258,6 +104,7 @@ class MarkdownSplice : public Splice {
     const auto expect_same = [&](std::size_t source, std::size_t written) {
       intents_.push_back({index, {written, written + 1}, source_.role_at(source)});
     };
+    if (escaping_[index] == Escaping::source) return write(skeleton.bytes.of(source_.bytes()));
     expect_same(skeleton.bytes.begin - 1, output().size() - 1);
     for (const OutputPart& part : parts) {
       if (escaping_[index] == Escaping::html_tags && &part != parts.data() &&
@@ -267,7 +114,8 @@ class MarkdownSplice : public Splice {
       write_escaped(part, skeleton, escaping_[index]);
       if (part.role == Role::word) {
         intents_.push_back({index, {begin, output().size()}, Role::word});
-      } else if (part.bytes && part.role != Role::space && part.role != Role::line_break) {
+      } else if (part.bytes && part.role != Role::space && part.role != Role::line_break &&
+                 !is_written_as_tag(part, skeleton, escaping_[index])) {
         expect_same(part.bytes->begin, begin);
         expect_same(part.bytes->end - 1, output().size() - 1);
       }
@@ -285,14 +133,25 @@ class MarkdownSplice : public Splice {
             (right.role == Role::kept && is_delimiter(right.bytes->begin)));
   }
 
+  std::string_view opener_of(const OutputPart& part, const Skeleton& skeleton) const {
+    return without_white_edges(source_.bytes(), skeleton.spans[part.span].open).of(source_.bytes());
+  }
+
+  // Emphasis with an attribute list cannot be.
+  bool is_written_as_tag(const OutputPart& part, const Skeleton& skeleton,
+                         Escaping escaping) const {
+    return escaping == Escaping::html_tags &&
+           (part.role == Role::open || part.role == Role::close) &&
+           !emphasis_tag(opener_of(part, skeleton)).empty() &&
+           !skeleton.spans[part.span].close.of(source_.bytes()).ends_with('}');
+  }
+
   void write_escaped(OutputPart part, const Skeleton& skeleton, Escaping escaping) {
     if (escaping == Escaping::light) return write_part(part, kMarkdownText);
     if (part.role == Role::word || part.role == Role::space) part.bytes.reset();
-    if (escaping == Escaping::html_tags && (part.role == Role::open || part.role == Role::close)) {
-      const Range opener = without_white_edges(source_.bytes(), skeleton.spans[part.span].open);
-      if (const std::string_view tag = emphasis_tag(opener.of(source_.bytes())); !tag.empty()) {
-        return write(fmt::format("<{}{}>", part.role == Role::close ? "/" : "", tag));
-      }
+    if (is_written_as_tag(part, skeleton, escaping)) {
+      return write(fmt::format("<{}{}>", part.role == Role::close ? "/" : "",
+                               emphasis_tag(opener_of(part, skeleton))));
     }
     if (escaping == Escaping::html_tags && part.role == Role::line_break &&
         std::ranges::lower_bound(skeleton.breaks, *part.bytes, {}, &Break::bytes)->role ==
@@ -310,23 +169,39 @@ class MarkdownSplice : public Splice {
 Written MarkdownDocument::write_with_edits(std::span<const Translation> translations) const {
   std::vector<Escaping> escaping(translations.size(), Escaping::light);
   // A fault can hide another further on, so there are more rounds than levels of escaping.
-  constexpr int kMostRounds = 5;
+  constexpr int kPatientRounds = 8;
+  constexpr int kMostRounds = 12;
   for (int round = 1;; ++round) {
+    if (round == kMostRounds) std::ranges::fill(escaping, Escaping::source);
     const MarkdownSplice splice(*this, translations, escaping);
-    if (round == kMostRounds) return splice.written();
-    std::vector<Escaping> next = escaping;
-    for (const std::size_t i : splice.misread_segments({splice.output(), languages_})) {
-      next[i] = escaping[i] == Escaping::light ? Escaping::full : Escaping::html_tags;
+    const std::set<std::size_t> misread = splice.misread_segments({splice.output(), options_});
+    for (const std::size_t i : misread) {
+      escaping[i] = round < kPatientRounds
+                        ? static_cast<Escaping>(static_cast<int>(escaping[i]) + 1)
+                        : Escaping::source;
     }
-    if (next == escaping) return splice.written();
-    escaping = std::move(next);
+    if (!misread.empty()) continue;
+    Written written = splice.written();
+    for (std::size_t i = 0; i < escaping.size(); ++i) {
+      if (escaping[i] != Escaping::source || translations[i].text == segments()[i].text) continue;
+      written.warnings.push_back(
+          {segments()[i].line,
+           {"untranslated", "left untranslated, since its translation would change the markup"}});
+    }
+    return written;
   }
 }
 
 }  // namespace
 
-std::unique_ptr<Document> read_markdown(std::string content, const Languages& languages) {
-  return std::make_unique<MarkdownDocument>(std::move(content), languages);
+std::unique_ptr<Document> read_markdown(std::string content, const ReadOptions& options) {
+  return std::make_unique<MarkdownDocument>(std::move(content), options);
+}
+
+std::unique_ptr<Document> read_mdx(std::string content, const ReadOptions& options) {
+  ReadOptions as_mdx = options;
+  as_mdx.site.is_mdx = true;
+  return read_markdown(std::move(content), as_mdx);
 }
 
 }  // namespace regard

@@ -4,6 +4,7 @@
 #include <md4c.h>
 
 #include "formats/html/html.h"
+#include "formats/markdown/masks.h"
 
 namespace regard {
 
@@ -20,10 +21,13 @@ struct MarkdownEvent {
 
 extern const Syntax kMarkdownText;
 
+// Adds all the segments of a file. `roles` is as for read_inlines().
+void read_blocks(SplicedDocument& document, const ReadOptions& options, std::vector<Role>& roles);
+
 // Turns md4c's events in one block into pieces. md4c says where text is, but only that a span opens
 // or closes, not where. The span's delimiters lie in the gaps between texts, and are found here.
-// `roles` receives what each byte of the file is: word, open, close, or left as it was.
+// `roles` receives what each byte of the file is: its piece's role, or left as it was.
 void read_inlines(std::span<const MarkdownEvent> events, SplicedDocument& document,
-                  HtmlReader& html, Pieces& pieces, std::vector<Role>& roles);
+                  const Masks& masks, HtmlReader& html, Pieces& pieces, std::vector<Role>& roles);
 
 }  // namespace regard

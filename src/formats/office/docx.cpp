@@ -1,6 +1,9 @@
 // Word documents: the body, headers, footers, notes and comments. Other parts are copied.
 #include "formats/office/docx.h"
 
+#include <algorithm>
+
+#include "base/ascii.h"
 #include "base/error.h"
 #include "formats/office/zip_archive.h"
 #include "text/patterns.h"
@@ -11,21 +14,23 @@ namespace {
 // The document's bytes are the archive, followed by its unpacked parts.
 class WordDocument final : public SplicedDocument {
  public:
-  explicit WordDocument(std::string content) : SplicedDocument(std::move(content)) {
+  WordDocument(std::string content, Languages languages)
+      : SplicedDocument(std::move(content)), languages_(std::move(languages)) {
     static const RE2 text_part(
-        R"((?i)word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml)");
-    const std::string packed(bytes());
-    ZipArchive archive(packed);
+        R"((?i)word/(document|header|footer|footnotes|endnotes|comments|styles|settings)\d*\.xml)");
+    ZipArchive archive(bytes());
     for (const std::string& name : archive.names()) {
       if (RE2::FullMatch(name, text_part) && !parts_.contains(name))
         parts_[name] = append(archive.read(name));
     }
+    static const RE2 contents_field(R"((?:instrText[^<>]*>|instr=["'])\s*TOC\b)");
     bool has_body = false;
     for (const auto& part : parts_) {
       with_context(part.first, [&] {
         const XmlTree tree(bytes(), part.second);
         has_body |= is_word_element(tree.root(), "document");
         read_paragraphs(tree.root());
+        has_contents_ |= has_match(part.second.of(bytes()), contents_field);
       });
     }
     if (!has_body) fail("not a Word document: the archive has no word/document.xml");
@@ -35,7 +40,9 @@ class WordDocument final : public SplicedDocument {
     Splice splice(*this, translations);
     std::map<std::string, std::string> changed;
     for (const auto& [name, part] : parts_) {
-      std::string xml = splice.render(part);
+      std::string xml = with_proofing_language(splice.render(part), languages_);
+      // The page numbers of a table of contents have changed.
+      if (has_contents_ && name == "word/settings.xml") xml = with_fields_refreshed(std::move(xml));
       if (xml != part.of(bytes())) changed[name] = std::move(xml);
     }
     return {ZipArchive(file().of(bytes())).with_replaced(changed)};
@@ -43,7 +50,14 @@ class WordDocument final : public SplicedDocument {
 
  private:
   void read_paragraphs(const XmlElement& element) {
-    if (is_word_element(element, "p")) {
+    // Each branch of an mc:AlternateContent may hold runs of its own.
+    const auto is_run = [](const XmlElement& child) {
+      return is_word_element(child, "r hyperlink");
+    };
+    const bool is_branch =
+        is_listed(element.name, "Choice Fallback") && std::ranges::any_of(element.children, is_run);
+    if (is_word_element(element, "sdt")) unbind(element);
+    if (is_word_element(element, "p") || is_branch) {
       Pieces pieces;
       const auto runs = std::make_shared<ParagraphRuns>(read_paragraph(bytes(), element, pieces));
       ++paragraphs_;  // for messages, a paragraph's number stands in for its line
@@ -57,17 +71,28 @@ class WordDocument final : public SplicedDocument {
     for (const XmlElement& child : element.children) read_paragraphs(child);
   }
 
+  // Word would fill a bound control again, with the English in the document's properties.
+  void unbind(const XmlElement& control) {
+    static const RE2 words(R"(:t(?:\s[^<>]*)?>[^<]*\pL)");
+    if (control.children.empty() || !has_match(control.content().of(bytes()), words)) return;
+    for (const XmlElement& property : control.children.front().children) {
+      if (property.name == "dataBinding") replace(property.bytes(), "");
+    }
+  }
+
+  Languages languages_;
   std::map<std::string, Range> parts_;
+  bool has_contents_ = false;
   int paragraphs_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Document> read_docx(std::string content, const Languages& /*languages*/) {
+std::unique_ptr<Document> read_docx(std::string content, const ReadOptions& options) {
   if (content.starts_with("\xD0\xCF\x11\xE0")) {
     fail("this is a Word 97 file or has a password; save it as a .docx without one");
   }
-  return std::make_unique<WordDocument>(std::move(content));
+  return std::make_unique<WordDocument>(std::move(content), options.languages);
 }
 
 }  // namespace regard

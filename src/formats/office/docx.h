@@ -39,6 +39,11 @@ bool is_word_element(const XmlElement& element, std::string_view names);
 // text box, are not read.
 ParagraphRuns read_paragraph(std::string_view file, const XmlElement& paragraph, Pieces& pieces);
 
+// A part's XML, with the target as its proofing language wherever the source was.
+std::string with_proofing_language(std::string xml, const Languages& languages);
+// word/settings.xml, asking Word to refresh the document's fields when it is opened.
+std::string with_fields_refreshed(std::string settings);
+
 // Writes a segment of the paragraph, opening the right run around each stretch of text.
 void write_runs(Splice& splice, std::string_view file, const ParagraphRuns& paragraph,
                 const Skeleton& skeleton, std::span<const OutputPart> parts);

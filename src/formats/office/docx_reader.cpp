@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "formats/office/docx.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -17,11 +18,11 @@ bool mentions(std::string_view text, std::string_view word) { return text.find(w
 
 // By the names of the styles that Word, LibreOffice and Pandoc give to code.
 bool has_code_style(std::string_view file, const XmlElement& properties) {
+  static const RE2 style(
+      R"(val=["'](?i:(?:html|source|inline|program)?[-_ ]?code[-_ ]?(?:block|char|inline|listing|sample|snippet|text)*\d*|verbatim\w*|\w*preformatted\w*|sourcetext)["'])");
   return std::ranges::any_of(properties.children, [&](const XmlElement& property) {
-    const std::string_view tag = property.start_tag.of(file);
     return is_word_element(property, "pStyle rStyle") &&
-           (mentions(tag, "Code") || mentions(tag, "Verbatim") || mentions(tag, "Preformatted") ||
-            mentions(tag, "SourceText"));
+           has_match(property.start_tag.of(file), style);
   });
 }
 

@@ -19,6 +19,7 @@ struct XmlParsing {
   std::set<std::string, std::less<>>& names;
   std::vector<XmlElement*> open;
   std::string refusal{};
+  std::size_t elements = 0;
 
   Range current_tag() const {
     const std::size_t size = XML_GetCurrentByteCount(parser);
@@ -39,6 +40,8 @@ struct XmlParsing {
                                      current_tag(),
                                      {}});
     open.push_back(&open.back()->children.back());
+    if (++elements > kMaxParts)
+      refuse(fmt::format("it has more than the limit of {} elements; split it", kMaxParts));
     if (open.size() > kMaxNesting + 1) {
       refuse(fmt::format("elements are nested more than {} deep", kMaxNesting));
     }

@@ -2,15 +2,27 @@
 
 #include <zip.h>
 
+#include <cstdlib>
 #include <tuple>
 
 #include "base/error.h"
 #include "formats/document.h"
 
 namespace regard {
+namespace {
+
+// libzip must own the bytes: when it rewrites only an archive's end, it frees them in any case.
+zip_source_t* source_with_copy_of(std::string_view bytes) {
+  void* copy = std::malloc(bytes.size() + 1);
+  if (copy == nullptr) throw std::bad_alloc();
+  bytes.copy(static_cast<char*>(copy), bytes.size());
+  return zip_source_buffer_create(copy, bytes.size(), /*freep=*/1, nullptr);
+}
+
+}  // namespace
 
 ZipArchive::ZipArchive(std::string_view bytes)
-    : source_(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free),
+    : source_(source_with_copy_of(bytes), zip_source_free),
       archive_(zip_open_from_source(source_.get(), 0, nullptr), zip_discard) {
   if (!archive_) fail("not a zip archive, or one that is cut short");
   zip_source_keep(source_.get());  // the archive now frees it too
@@ -34,8 +46,8 @@ std::string ZipArchive::read(const std::string& name) {
   if (!file || zip_stat(archive_.get(), name.c_str(), 0, &entry) != 0) {
     fail("{}: {}", name, zip_strerror(archive_.get()));
   }
-  if (entry.size > kMaxDocumentBytes - bytes_read_) {
-    fail("{}: the text unpacks to more than the limit of {} MiB", name, kMaxDocumentBytes >> 20);
+  if (entry.size > kMaxTextBytes - bytes_read_) {
+    fail("{}: the text unpacks to more than the limit of {} MiB", name, kMaxTextBytes >> 20);
   }
   bytes_read_ += entry.size;
   // Reading on to the end checks the sum, and finds an entry that is larger than it says.

@@ -15,11 +15,10 @@ class ZipArchive {
  public:
   static constexpr std::size_t kMaxEntries = 20'000;
 
-  // `bytes` must outlive it.
   explicit ZipArchive(std::string_view bytes);
 
   std::vector<std::string> names() const;
-  // Before inflating an entry, checks that the total read stays within kMaxDocumentBytes.
+  // Before inflating an entry, checks that the total read stays within kMaxTextBytes.
   std::string read(const std::string& name);
   // The archive with these entries replaced. The others are copied as they are, still compressed.
   std::string with_replaced(const std::map<std::string, std::string>& entries) &&;

@@ -4,6 +4,7 @@
 #include <unicode/utf16.h>
 
 #include <charconv>
+#include <map>
 
 #include "base/ascii.h"
 #include "base/unicode.h"
@@ -90,11 +91,16 @@ std::size_t skip_reference(std::string_view text, std::size_t position) {
 // Gumbo has the standard's table of names but does not export it, so we parse a tiny page.
 std::string decode_reference(std::string_view reference) {
   if (reference.size() < 3) return std::string(reference);
+  thread_local std::map<std::string, std::string, std::less<>> known;
+  if (const auto found = known.find(reference); found != known.end()) return found->second;
   const std::string page = "x" + std::string(reference);
   GumboOutput* output = gumbo_parse_with_options(&kGumboDefaultOptions, page.data(), page.size());
   std::string text = child_of(child_of(*output->root, 1), 0).v.text.text + 1;
   gumbo_destroy_output(&kGumboDefaultOptions, output);
-  return text.empty() ? std::string(reference) : text;
+  if (text.empty()) text = reference;
+  constexpr std::size_t kMostKnown = 1000;
+  if (known.size() < kMostKnown) known.emplace(reference, text);
+  return text;
 }
 
 void add_text_with_references(Pieces& pieces, std::string_view file, Range text) {

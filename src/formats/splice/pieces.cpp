@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/unicode.h"
+#include "formats/document.h"
 #include "text/patterns.h"
 #include "text/split/sentences.h"
 
@@ -245,6 +246,7 @@ void Pieces::add(Piece piece) {
       return;
     }
   }
+  check_part_count(pieces_.size(), "words and spaces in one paragraph");
   pieces_.push_back(std::move(piece));
 }
 

@@ -33,6 +33,11 @@ std::size_t SplicedDocument::extract_segment(std::vector<Piece> run, const Synta
                                              int line) {
   auto [skeleton, segment] = extract(std::move(run), bytes_, syntax);
   segment.line = line > 0 ? line : line_at(skeleton.bytes.begin);
+  check_part_count(segments_.size() + 1, "segments of text", kMaxSegments);
+  if (segment.text.size() > kMaxSegmentBytes) {
+    fail("line {}: this paragraph is longer than the limit of {} KiB; split it", segment.line,
+         kMaxSegmentBytes >> 10);
+  }
   skeletons_.push_back(std::move(skeleton));
   segments_.push_back(std::move(segment));
   return segments_.size() - 1;

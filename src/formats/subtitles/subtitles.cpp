@@ -1,12 +1,15 @@
 // Subtitles. A sentence that runs over cues is one segment, with the timings as its breaks.
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/html/tags.h"
 #include "formats/splice/splicer.h"
+#include "formats/subtitles/cues.h"
 #include "text/patterns.h"
 #include "text/split/sentences.h"
 
@@ -20,6 +23,10 @@ constexpr std::size_t kLongestSpeech = 300;
 // Seconds of silence that end a sentence. The longer applies if the next word is in lower case.
 constexpr double kPause = 3;
 constexpr double kLongPause = 10;
+// Without punctuation, a shorter cue is taken for a whole utterance.
+constexpr std::size_t kShortestFullCue = 24;
+// Characters a second. Guides for adults' subtitles allow between 17 and this.
+constexpr double kFastestReading = 20;
 
 // SubRip has no escapes, so an invisible joiner spoils any tag, {\position} code or --> arrow.
 std::string defuse_srt(std::string_view word) {
@@ -30,98 +37,9 @@ std::string defuse_srt(std::string_view word) {
 constexpr Syntax kSrtText{defuse_srt, true, kReadableLine};
 constexpr Syntax kVttText{escape_markup, true, kReadableLine};
 
-struct Cue {
-  double start;  // in seconds
-  double end;
-  std::vector<Range> lines{};  // of text, none of them blank
-};
-
-double seconds_of(std::string_view time) {
-  double seconds = 0;
-  double field = 0;
-  double scale = 1;  // of the next digit after the decimal mark; 1 before it
-  for (const char c : time) {
-    if (c == ':') {
-      seconds = 60 * (seconds + std::exchange(field, 0));
-    } else if (!is_ascii_digit(c)) {
-      scale = 0.1;
-    } else if (scale < 1) {
-      field += (c - '0') * std::exchange(scale, scale / 10);
-    } else {
-      field = 10 * field + (c - '0');
-    }
-  }
-  return seconds + field;
-}
-
-bool has_arrow(std::string_view line) { return line.find("-->") != kNowhere; }
-
-std::optional<Cue> read_timing(std::string_view line) {
-  static const RE2 pattern(
-      R"(^\s*((?:\d+:){1,2}\d+(?:[,.:]\d+)?)\s*-->\s*((?:\d+:){1,2}\d+(?:[,.:]\d+)?))");
-  std::string start;
-  std::string end;
-  if (!has_arrow(line) || !has_match(line, pattern, &start, &end)) return std::nullopt;
-  return Cue{seconds_of(start), seconds_of(end)};
-}
-
-[[noreturn]] void fail_on_timing(std::size_t line, char decimal_mark) {
-  fail("line {}: expected a timing such as 00:00:01{}000 --> 00:00:04{}000", line + 1, decimal_mark,
-       decimal_mark);
-}
-
-// Players forgive a missing number, and missing or extra blank lines, so we do.
-std::vector<Cue> find_srt_cues(std::string_view file) {
-  const std::vector<Range> lines = find_lines(file);
-  const auto text = [&](std::size_t i) {
-    return i < lines.size() ? without_white_edges(file, lines[i]).of(file) : "";
-  };
-  static const RE2 like_timing(R"(^\d+:\d+:\d+\S*\s*(-+ ?>|–|—|→))");
-  std::vector<Cue> cues;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    std::string_view line = text(i);
-    if (line.starts_with("\uFEFF")) line.remove_prefix(3);  // where two files were joined
-    if (line.empty()) continue;
-    const bool is_number = skip_over(line, 0, kDigits) == line.size();
-    if (const std::optional<Cue> cue = read_timing(line)) {
-      cues.push_back(*cue);
-    } else if (is_number && (text(i - 1).empty() || read_timing(text(i + 1)))) {
-      continue;
-    } else if (cues.empty() || has_match(line, like_timing)) {
-      fail_on_timing(i, ',');
-    } else {
-      cues.back().lines.push_back(lines[i]);
-    }
-  }
-  return cues;
-}
-
-// Text follows a timing up to an empty line. All else is a header, a name, a note or a style.
-std::vector<Cue> find_vtt_cues(std::string_view file) {
-  if (!file.empty() && !file.starts_with("WEBVTT")) {
-    fail("line 1: a WebVTT file starts with WEBVTT; for SubRip, use --format srt");
-  }
-  const std::vector<Range> lines = find_lines(file);
-  std::vector<Cue> cues;
-  bool in_cue = false;
-  bool in_note = false;
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    const std::string_view line = lines[i].of(file);
-    if (line.empty()) {
-      in_cue = in_note = false;
-    } else if (const std::optional<Cue> cue = read_timing(line)) {
-      cues.push_back(*cue);
-      in_cue = true;
-    } else if (in_note || (!in_cue && line.starts_with("NOTE"))) {
-      in_note = true;
-    } else if (has_arrow(line) && (!in_cue || is_ascii_digit(line.front()))) {
-      fail_on_timing(i, '.');
-    } else if (in_cue && !without_white_edges(file, lines[i]).empty()) {
-      cues.back().lines.push_back(lines[i]);
-    }
-  }
-  return cues;
-}
+// In rolling captions each cue repeats the line before, so their lines cannot be wrapped anew.
+constexpr Syntax kRollingSrtText{defuse_srt, true};
+constexpr Syntax kRollingVttText{escape_markup, true};
 
 // One line of a cue. Tags that wrap the whole of it stay in place, outside `body`.
 struct CueLine {
@@ -135,6 +53,15 @@ struct CueLine {
 std::optional<Piece> read_cue_markup(std::string_view line, std::size_t position) {
   if (const std::optional<Tag> tag = read_cue_tag(line, position)) {
     return Piece{tag->is_end ? Role::close : Role::open, tag->bytes, tag->name, Role::mark};
+  }
+  // {\i1} and {\i0} are a pair, as are {\c&HFF00FF&} and {\c}.
+  static const RE2 style(R"(^(\{\\(?:([ibus])([01])|(1?c)(&H\w+&?)?)\}))");
+  if (std::string tag, name, on, colour, value;
+      has_match(line.substr(position), style, &tag, &name, &on, &colour, &value)) {
+    return Piece{on == "1" || !value.empty() ? Role::open : Role::close,
+                 {position, position + tag.size()},
+                 name.empty() ? "c" : name,
+                 Role::mark};
   }
   static const RE2 mark(R"(\{\\[^{}]*\}|<\d[^<>]*>)");
   const std::size_t size = match_length(mark, line.substr(position));
@@ -205,15 +132,36 @@ const RE2& speaker_pattern() {
   return pattern;
 }
 
+// What a viewer reads of a line.
+std::string shown_text(std::string_view line) {
+  return read_cue_line(line, {0, line.size()}, 0).text;
+}
+
+// The last line of text in what has been written, which ends in the timing of the next cue.
+std::string last_line_written(std::string_view output, bool is_vtt) {
+  constexpr std::size_t kReach = 4000;
+  output.remove_prefix(output.size() - std::min(output.size(), kReach));
+  const std::vector<Range> lines = find_lines(output);
+  auto line = lines.rbegin();
+  for (int timings = 0; line != lines.rend(); ++line) {
+    if (read_timing(line->of(output)) && ++timings == 2) break;
+  }
+  if (line == lines.rend()) return "";
+  const std::string tail = (is_vtt ? "WEBVTT\n\n" : "") + std::string(output.substr(line->begin));
+  const Cue cue = (is_vtt ? find_vtt_cues : find_srt_cues)(tail).front();
+  return cue.lines.empty() ? "" : shown_text(cue.lines.back().of(tail));
+}
+
 class SubtitleReader {
  public:
-  SubtitleReader(SplicedDocument& document, std::vector<Cue> cues, const Syntax& syntax,
+  SubtitleReader(SplicedDocument& document, std::vector<Cue> cues, bool is_vtt,
                  const Languages& languages)
       : document_(document),
         file_(document.bytes()),
         cues_(std::move(cues)),
-        syntax_(syntax),
+        is_vtt_(is_vtt),
         languages_(languages) {
+    take_repeated_lines();
     std::size_t stops = 0;
     for (std::size_t i = 0; i < cues_.size(); ++i) {
       for (const Range bytes : cues_[i].lines) {
@@ -226,7 +174,7 @@ class SubtitleReader {
       }
       stops += !lines_.empty() && ends_with_stop(lines_.back().text) ? 1 : 0;
     }
-    is_punctuated_ = 4 * stops >= cues_.size();
+    is_punctuated_ = 4 * stops >= cues_.size() && repeats_.empty();
   }
 
   void read() {
@@ -238,17 +186,59 @@ class SubtitleReader {
         const Role in_cue = is_blank ? Role::space : Role::divider;
         pieces_.add(lines_[i - 1].cue == line.cue ? in_cue : Role::cue_break, gap);
       } else {
-        document_.add_segments(pieces_, syntax_);
+        document_.add_segments(pieces_, syntax());
         speech_size_ = 0;
       }
       if (!line.voice.empty()) voice_ = line.voice;
       add_body(line);
       speech_size_ += line.text.size();
     }
-    document_.add_segments(pieces_, syntax_);
+    document_.add_segments(pieces_, syntax());
+    for (const Range line : repeats_) repeat_translation(line);
   }
 
  private:
+  const Syntax& syntax() const {
+    if (repeats_.empty()) return is_vtt_ ? kVttText : kSrtText;
+    return is_vtt_ ? kRollingVttText : kRollingSrtText;
+  }
+
+  // If most cues start with the last line of the one before, those lines are not speech.
+  void take_repeated_lines() {
+    std::vector<std::size_t> rolling;
+    bool some_go_on = false;
+    for (std::size_t i = 1; i < cues_.size(); ++i) {
+      if (cues_[i].lines.empty() || cues_[i - 1].lines.empty() ||
+          shown_text(cues_[i].lines.front().of(file_)) !=
+              shown_text(cues_[i - 1].lines.back().of(file_))) {
+        continue;
+      }
+      rolling.push_back(i);
+      some_go_on = some_go_on || cues_[i].lines.size() > 1;
+    }
+    if (!some_go_on || 2 * rolling.size() < cues_.size()) return;
+    for (const std::size_t i : rolling) {
+      repeats_.push_back(cues_[i].lines.front());
+      cues_[i].lines.erase(cues_[i].lines.begin());
+    }
+  }
+
+  void repeat_translation(Range line) {
+    const auto earlier = std::views::iota(std::size_t{0}, document_.segments().size());
+    const std::size_t count =
+        std::ranges::partition_point(
+            earlier,
+            [&](std::size_t i) { return document_.skeleton(i).bytes.begin < line.begin; }) -
+        earlier.begin();
+    document_.add_edit(
+        line, [count, is_vtt = is_vtt_, source = std::string(line.of(file_))](Splice& splice) {
+          if (count > 0)
+            splice.parts_of(count - 1);  // so that an update redoes the line with its speech
+          const std::string text = last_line_written(splice.output(), is_vtt);
+          splice.write(text.empty() || text == shown_text(source) ? source : text);
+        });
+  }
+
   // The bytes at the start of a line that say who speaks. A word before a colon is a name if it is
   // in capitals, or starts another line too.
   std::size_t speaker_size(std::string_view text) const {
@@ -273,14 +263,26 @@ class SubtitleReader {
       return false;
     }
     if (before.cue == line.cue) return true;
-    if (line.cue > before.cue + 1 || speech_size_ > kLongestSpeech ||
+    static const RE2 trails_off(R"((?:\.\.\.|…|[\s-]-|[–—])$)");
+    if (line.cue > before.cue + (repeats_.empty() ? 1 : 2) || speech_size_ > kLongestSpeech ||
+        has_match(before.text, trails_off) ||
         ends_sentence(before.text, line.text, languages_.from)) {
       return false;
     }
     const double silence = cues_[line.cue].start - cues_[before.cue].end;
-    if (starts_in_lower_case(line.text)) return silence < kLongPause;
+    if (starts_in_lower_case(line.text))
+      return silence < kLongPause && (is_punctuated_ || is_unfinished(before));
     return silence < kPause && (is_punctuated_ || before.text.ends_with(',')) &&
            (ends_with_letter(before.text) || !is_one_of(before.text.back(), "-:"));
+  }
+
+  // In a file with no stops: the cue is full, or ends in a word that leads on to another.
+  bool is_unfinished(const CueLine& line) const {
+    const LanguageRules& rules = LanguageRules::of(languages_.from);
+    const std::string last = lower_cased(word_before(line.text, line.text.size()).of(line.text));
+    return !repeats_.empty() || cues_[line.cue].lines.size() > 1 ||
+           line.text.size() >= kShortestFullCue || line.text.ends_with(',') ||
+           rules.minor_words.has(last) || rules.determiners.has(last);
   }
 
   void add_body(const CueLine& line) {
@@ -312,7 +314,7 @@ class SubtitleReader {
           has_match(bytes.of(file_), is_in_parentheses ? marks_and_parentheses : marks, &mark);
       const Range text{bytes.begin,
                        found ? static_cast<std::size_t>(mark.data() - file_.data()) : bytes.end};
-      if (&syntax_ == &kVttText) {
+      if (is_vtt_) {
         add_text_with_references(pieces_, file_, text);
       } else {
         pieces_.add_text(file_, text);
@@ -326,9 +328,10 @@ class SubtitleReader {
   SplicedDocument& document_;
   std::string_view file_;
   std::vector<Cue> cues_;
-  const Syntax& syntax_;
+  bool is_vtt_;
   const Languages& languages_;
   std::vector<CueLine> lines_;
+  std::vector<Range> repeats_;  // lines of rolling captions
   std::map<std::string, int> name_counts_;
   bool is_punctuated_ = false;  // then a cue with no stop is an unfinished sentence
   Pieces pieces_;
@@ -336,22 +339,62 @@ class SubtitleReader {
   std::size_t speech_size_ = 0;
 };
 
+class SubtitleDocument final : public SplicedDocument {
+ public:
+  SubtitleDocument(std::string content, bool is_vtt, const Languages& languages)
+      : SplicedDocument(std::move(content)), find_cues_(is_vtt ? find_vtt_cues : find_srt_cues) {
+    SubtitleReader(*this, find_cues_(bytes()), is_vtt, languages).read();
+  }
+
+  // Reports the cues that translation has made too fast to read.
+  Written write_with_edits(std::span<const Translation> translations) const override {
+    Written written = SplicedDocument::write_with_edits(translations);
+    const std::vector<Cue> before = find_cues_(bytes());
+    const std::vector<Cue> after = find_cues_(written.content);
+    for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+      const double speed = reading_speed(written.content, after, i);
+      if (speed <= std::max(kFastestReading, reading_speed(bytes(), before, i))) continue;
+      written.warnings.push_back(
+          {line_at(before[i].lines.front().begin),
+           {"too-fast", fmt::format("this cue has {:.0f} characters a second, and {} can be read",
+                                    std::ceil(speed), kFastestReading)}});
+    }
+    return written;
+  }
+
+ private:
+  // A line that the cue before had too has been read already.
+  static double reading_speed(std::string_view file, std::span<const Cue> cues, std::size_t index) {
+    const bool has_earlier = index > 0 && !cues[index - 1].lines.empty();
+    const std::string earlier =
+        has_earlier ? shown_text(cues[index - 1].lines.back().of(file)) : "";
+    double characters = 0;
+    for (const Range line : cues[index].lines) {
+      const std::string text = shown_text(line.of(file));
+      characters += text == earlier ? 0 : static_cast<double>(count_characters(text));
+    }
+    const double seconds = cues[index].end - cues[index].start;
+    return seconds > 0 ? characters / seconds : 0;
+  }
+
+  std::vector<Cue> (*find_cues_)(std::string_view);
+};
+
 }  // namespace
 
-std::unique_ptr<Document> read_srt(std::string content, const Languages& languages) {
-  auto document = std::make_unique<SplicedDocument>(std::move(content));
-  SubtitleReader(*document, find_srt_cues(document->bytes()), kSrtText, languages).read();
-  return document;
+std::unique_ptr<Document> read_srt(std::string content, const ReadOptions& options) {
+  return std::make_unique<SubtitleDocument>(std::move(content), /*is_vtt=*/false,
+                                            options.languages);
 }
 
-std::unique_ptr<Document> read_vtt(std::string content, const Languages& languages) {
-  auto document = std::make_unique<SplicedDocument>(std::move(content));
+std::unique_ptr<Document> read_vtt(std::string content, const ReadOptions& options) {
+  auto document =
+      std::make_unique<SubtitleDocument>(std::move(content), /*is_vtt=*/true, options.languages);
   const std::string_view file = document->bytes();
-  SubtitleReader(*document, find_vtt_cues(file), kVttText, languages).read();
-
   static const RE2 header_language(R"((?i)^(?:[^\r\n]+(?:\r\n|\r|\n))+?lang(?:uage)?: *([\w-]+))");
   if (re2::StringPiece code; has_match(file.substr(0, file.find("-->")), header_language, &code)) {
-    document->replace(Range{0, code.size()}.shifted(code.data() - file.data()), languages.to);
+    document->replace(Range{0, code.size()}.shifted(code.data() - file.data()),
+                      options.languages.to);
   }
   return document;
 }

@@ -78,8 +78,83 @@ TEST(Json, AnApostropheNeverQuotesAPlaceholder) {
   EXPECT_EQ(translated("json", R"(["from {name}"])", {"d'⟦x⟧"}), R"(["d’{name}"])");
 }
 
+TEST(Json, LeavesValuesThatAProgramReads) {
+  for (const char* member :
+       {R"("a": "EEEE, MMMM d 'at' h:mm a")", R"("a": "YYYYMMDD")", R"("a": "F j, Y")",
+        R"("a": "LLL")", R"("a": "/shop/:id")", R"("a": "img/front door.png")",
+        R"("a": "btn btn-primary")", R"("a": "true")", R"("a": "GET")", R"("us": "US")",
+        R"("a": "pt_BR")", R"("a": "Georgia, serif")", R"("a": "1px solid red")",
+        R"("headingFont": "Open Sans")", R"("icon": "home")", R"("className": "wide dark")",
+        R"("a": "arrow-left")"}) {
+    EXPECT_THAT(segments_in("json", fmt::format("{{{}}}", member)), ElementsAre()) << member;
+  }
+  for (const char* member :
+       {R"("icon": "Icon")", R"("type": "Red car")", R"("read_only": "read-only")", R"("a": "Add")",
+        R"("a": "home")", R"("font": "Pick a typeface")", R"("a": "sign-in page")", R"("a": "YES")",
+        R"("a": "MON")", R"("a": "Do")", R"("a": "I am")", R"("a": "Miss")", R"("a": "and/or")",
+        R"("size": "size")", R"("a": "note: read it")"}) {
+    EXPECT_EQ(segments_in("json", fmt::format("{{{}}}", member)).size(), 1) << member;
+  }
+}
+
+TEST(Json, KnowsEachLibrarysConventions) {
+  EXPECT_THAT(segments_in("json", R"({"hi": {"message": "Pay $$5 to $WHO$", "description": "A note",
+                                      "placeholders": {"who": {"content": "the user"}}}})"),
+              ElementsAre("Pay ⟦$$⟧5 to ⟦$WHO$⟧"));
+  EXPECT_THAT(segments_in("json", R"(["{0} No files|[1,9] Some|[10,*] :count files"])"),
+              ElementsAre("No files", "Some", "⟦:count⟧ files"));
+  EXPECT_THAT(segments_in("json", R"({"a": "{{count}} day", "a_plural": "{{count}} days"})"),
+              ElementsAre("⟦1⟧ day", "⟦{{count}}⟧ days"));
+  EXPECT_EQ(
+      translated("json", R"(["$1 {{PLURAL:$1|page|pages}} left", "Read [[Help:A|the guide]] now"])",
+                 {"⟦n⟧ page restante", "⟦n⟧ pages restantes", "Lire ‹le guide›"}),
+      R"(["$1 {{PLURAL:$1|page restante|pages restantes}}", "Lire [[Help:A|le guide]]"])");
+}
+
+TEST(Json, OrdinalsGetTheTargetsEndings) {
+  const std::string file = R"(["{n, selectordinal, one {#st} other {#th}} place"])";
+  EXPECT_THAT(segments_in("json", file), ElementsAre("1st place", "147th place"));
+  EXPECT_EQ(translated("json", file, {"1re place", "147e place"}),
+            R"(["{n, selectordinal, one {#re} other {#e}} place"])");
+  EXPECT_EQ(translated("json", file, {"141. Platz", "147. Platz"}, "de"),
+            R"(["{n, selectordinal, one {#.} other {#.}} Platz"])");
+}
+
+TEST(Json, EachNumberStaysWithItsOwnSelector) {
+  EXPECT_THAT(
+      segments_in(
+          "json",
+          R"(["{a, plural, one {# cat} other {# cats}} in {b, plural, one {# box} other {# boxes}}"])"),
+      ElementsAre("⟦1⟧ cat in ⟦1⟧ box", "⟦1⟧ cat in ⟦{count}⟧ boxes", "⟦{count}⟧ cats in ⟦1⟧ box",
+                  "⟦{count}⟧ cats in ⟦{count}⟧ boxes"));
+}
+
+TEST(Json, ReadsCommentsAndTrailingCommas) {
+  EXPECT_EQ(translated("json", "{ // \"no\"\n\"a\": \"See //\", /* ] */ }", {"Voir //"}),
+            "{ // \"no\"\n\"a\": \"Voir //\", /* ] */ }");
+}
+
+TEST(Po, ReadsJavasFormatSphinxsRolesAndHexadecimalBytes) {
+  const auto entry = [](const std::string& id) {
+    return "#, java-format\nmsgid \"" + id + "\"\nmsgstr \"\"\n";
+  };
+  EXPECT_THAT(translated("po", entry("It''s {0}"), {"C'est l'eau de ⟦a⟧"}),
+              HasSubstr("msgstr \"C’est l’eau de {0}\""));
+  EXPECT_THAT(segments_in("po", entry("{0,choice,1#one file|1<{0} files} left")),
+              ElementsAre("one file left", "⟦{count}⟧ files left"));
+  EXPECT_THAT(segments_in("po", entry(R"(Caf\xc3\xa9 :func:`a` and `the map <u>`_)")),
+              ElementsAre("Café ⟦:func:`a`⟧ and ‹the map›"));
+}
+
+TEST(Po, AnEnglishCatalogueIsATemplate) {
+  const std::string entry = "msgid \"Open\"\nmsgstr \"Open\"\n";
+  EXPECT_THAT(segments_in("po", "msgid \"\"\nmsgstr \"Language: en_GB\\n\"\n\n" + entry),
+              ElementsAre("Open"));
+  EXPECT_THAT(segments_in("po", kFrenchHeader + entry), ElementsAre());
+}
+
 TEST(Json, NamesTheLineOfAFault) {
-  EXPECT_THAT(refusal("json", "{\n\"a\": \"b\",\n}"),
+  EXPECT_THAT(refusal("json", "{\n\"a\": \n}"),
               HasSubstr("line 3: not valid JSON: unexpected '}'"));
 }
 

@@ -54,6 +54,18 @@ TEST(Html, UpdatesLanguageAndCharset) {
             "<html lang=fr><meta charset=utf-8><img alt=\"La porte\">");
 }
 
+TEST(Html, DeclaresACharsetWhereThePageHasNone) {
+  EXPECT_EQ(translated("html", "<!DOCTYPE html>\n<html lang=en><head>\n<p>Tea", {"Chá"}, "pt_BR"),
+            "<!DOCTYPE html>\n<html lang=pt-BR><head><meta charset=\"utf-8\"/>\n<p>Chá");
+}
+
+TEST(Html, EndsCommentsAndScriptsWhereABrowserDoes) {
+  EXPECT_THAT(segments_in("html",
+                          "<script><!-- w('<script>a</script>'); m = 'no'; //--></script>One"
+                          "<p><!-- no --!>Two<p class='a\nnotranslate'>no"),
+              ElementsAre("One", "Two"));
+}
+
 TEST(Html, EscapesNewWordsAndKeepsTheSpellingOfOld) {
   EXPECT_EQ(translated("html", "AT&T caf&eacute; opens", {"<script> café AT&T &lt;"}),
             "&lt;script&gt; caf&eacute; AT&T &amp;lt;");

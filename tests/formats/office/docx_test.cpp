@@ -1,4 +1,5 @@
 #include <functional>
+#include <random>
 
 #include "formats/notation.h"
 #include "formats/office/xml_tree.h"
@@ -35,7 +36,7 @@ TEST(Docx, KeepsTheSpaceAtTheEdgeOfARun) {
 }
 
 const std::string kWordBody =
-    paragraph("<w:pPr/>" + run("The do") + "<w:proofErr/>" + run("or is ", "<w:lang w:val='en'/>") +
+    paragraph("<w:pPr/>" + run("The do") + "<w:proofErr/>" + run("or is ", "<w:lang w:val='de'/>") +
               "<w:hyperlink>" + run("open", "<w:u/>") +
               "</w:hyperlink><w:r><w:footnoteReference/><w:t>,</w:t><w:tab/>\n<w:t>See "
               "a</w:t><w:noBreakHyphen/></w:r>" +
@@ -53,12 +54,56 @@ TEST(Docx, ReadsSentencesAcrossRunsFieldsAndBoxes) {
 }
 
 TEST(Docx, ReadsHeadersFootersAndNotes) {
-  std::map<std::string, std::string> parts{{"word/styles.xml", "not read"}};
+  std::map<std::string, std::string> parts{{"word/fontTable.xml", "not read"}};
   for (const std::string name : {"document", "endnotes", "footer2", "footnotes", "header1"}) {
     parts["word/" + name + ".xml"] = fake::word_part(name, paragraph(run(name)));
   }
   EXPECT_THAT(segments_in("docx", fake::zipped(parts)),
               ElementsAre("document", "endnotes", "footer2", "footnotes", "header1"));
+}
+
+TEST(Docx, AsksForTheTargetsProofingAndFreshPageNumbers) {
+  const std::string body =
+      paragraph(field(" TOC \\o", run("1")) + run("Yes", "<w:lang w:val='en-GB'/>"));
+  const std::string file =
+      fake::zipped({{"word/document.xml", fake::word_part("document", body)},
+                    {"word/styles.xml", fake::word_part("styles", "<w:style/>")},
+                    {"word/settings.xml", fake::word_part("settings", "<w:zoom/><w:compat/>")}});
+  const std::string output = fake::spliced("docx", file, fake::unchanged);
+  ZipArchive archive(output);
+  EXPECT_THAT(archive.read("word/document.xml"), HasSubstr("<w:lang w:val='fr-FR'/>"));
+  EXPECT_THAT(archive.read("word/styles.xml"),
+              HasSubstr("<w:docDefaults><w:rPrDefault><w:rPr><w:lang "
+                        "w:val=\"fr-FR\"/></w:rPr></w:rPrDefault></w:docDefaults><w:style/>"));
+  EXPECT_THAT(archive.read("word/settings.xml"),
+              HasSubstr("<w:zoom/><w:updateFields w:val=\"true\"/><w:compat/>"));
+}
+
+TEST(Docx, TranslatesBoundControlsAlternateRunsAndStylesThatOnlyMentionCode) {
+  const auto control = [](const std::string& binding, const std::string& words) {
+    return paragraph("<w:sdt><w:sdtPr>" + binding + "</w:sdtPr><w:sdtContent>" + run(words) +
+                     "</w:sdtContent></w:sdt>");
+  };
+  EXPECT_EQ(fake::word_body(translated(
+                "docx", fake::word_file(control("<w:dataBinding/>", "Title")), {"Titre"})),
+            control("", "Titre"));
+  EXPECT_THAT(segments_in("docx", fake::word_file(
+                                      paragraph("<AlternateContent><Fallback>" + run("One") +
+                                                "</Fallback></AlternateContent>") +
+                                      paragraph(run("Two", "<w:rStyle w:val='CodeOfConduct'/>")) +
+                                      paragraph(run("no", "<w:rStyle w:val='HTMLCode'/>")))),
+              ElementsAre("One", "Two"));
+}
+
+TEST(Docx, WritesAnArchiveWhosePicturesComeFirst) {
+  std::string picture;
+  for (std::mt19937 random(1); picture.size() < 100'000;) picture += static_cast<char>(random());
+  const std::string file =
+      fake::zipped({{"a.png", picture},
+                    {"word/document.xml", fake::word_part("document", paragraph(run("Yes")))}});
+  const std::string output = translated("docx", file, {"Oui"});
+  EXPECT_EQ(fake::word_body(output), paragraph(run("Oui")));
+  EXPECT_EQ(ZipArchive(output).read("a.png"), picture);
 }
 
 TEST(Docx, RefusesWhatIsNoWordFile) {
@@ -76,7 +121,7 @@ TEST(Docx, RefusesAnEntryThatUnpacksTooLarge) {
   std::string file = fake::word_file("");
   constexpr std::size_t kSizeInDirectory = 24;
   file.replace(file.find("PK\1\2") + kSizeInDirectory, 4, "\0\0\0\x70", 4);
-  EXPECT_THAT(refusal("docx", file), HasSubstr("unpacks to more than the limit of 256 MiB"));
+  EXPECT_THAT(refusal("docx", file), HasSubstr("unpacks to more than the limit of 32 MiB"));
 }
 
 TEST(Docx, IdentityGivesBackTheSameBytes) {

@@ -55,6 +55,35 @@ TEST(Subtitles, KeepWebVttBlocksSettingsAndVoices) {
       file("fr", "Sel &amp; poivre", "--&gt; &lt;b&gt;"));
 }
 
+TEST(Subtitles, KeepSeparateUtterancesInTheirCues) {
+  EXPECT_THAT(
+      segments_in("srt", cues({"There is...", "well, I told you.", "I was just -", "eating."})),
+      ElementsAre("There is...", "well, I told you.", "I was just -", "eating."));
+  EXPECT_THAT(segments_in("srt", cues({"open it", "no", "he went to the", "shop"})),
+              ElementsAre("open it", "no", "he went to the shop"));
+}
+
+TEST(Subtitles, OverrideTagsMoveWithTheirWords) {
+  EXPECT_EQ(translated("srt", cues({"A {\\i1}red{\\i0} car"}), {"Une voiture ‹rouge›"}),
+            cues({"Une voiture {\\i1}rouge{\\i0}"}));
+}
+
+TEST(Subtitles, RollingCaptionsRepeatTheirTranslation) {
+  EXPECT_EQ(
+      translated("srt", cues({"we open", "we open", "we open\nthe door", "the door\nat noon"}),
+                 {"nous ouvrons la porte à midi"}),
+      cues({"nous ouvrons", "nous ouvrons", "nous ouvrons\nla porte", "la porte\nà midi"}));
+}
+
+TEST(Subtitles, ReportACueThatHasBecomeTooFast) {
+  const auto document = format_named("srt")->read(cues({"Go.", "Run."}), {"en", "fr"});
+  const Written written =
+      document->write_with_edits(std::vector<Translation>{{"Allez."}, {"Mettez-vous à courir."}});
+  ASSERT_EQ(written.warnings.size(), 1);
+  EXPECT_EQ(written.warnings[0].first, 7);
+  EXPECT_THAT(written.warnings[0].second.message, HasSubstr("24 characters a second"));
+}
+
 TEST(Subtitles, NameTheLineOfABadTiming) {
   EXPECT_THAT(refusal("srt", cues({"Hello"}) + "2\n00:00:03,000 -> 00:00:04,000\nBye\n"),
               HasSubstr("line 6: expected a timing"));
