@@ -11,6 +11,7 @@
 
 #include "base/ascii.h"
 #include "documents/update/state.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -104,11 +105,24 @@ class Planner {
   }
 
  private:
-  FormattedInput formatted(const Input& input, const Format* format) {
-    if (!has_path(input) || !is_listed(format->name, "markdown mdx")) return {input, format};
-    const auto [site, is_new] = sites_.try_emplace(fs::absolute(input.path).parent_path());
+  const Site& site_of(const fs::path& file) {
+    const auto [site, is_new] = sites_.try_emplace(fs::absolute(file).parent_path());
     if (is_new) site->second = site_around(site->first);
-    return {input, format, site->second};
+    return site->second;
+  }
+
+  FormattedInput formatted(const Input& input, const Format* format) {
+    return {
+        input, format,
+        has_path(input) && is_listed(format->name, "markdown mdx") ? site_of(input.path) : Site()};
+  }
+
+  // Hidden entries are mostly tools' own, or private. A site keeps templates and snippets in some.
+  bool is_left_out(const fs::path& entry) {
+    static const RE2 of_a_site(
+        R"(\.(?:overrides?|includes?|snippets?|partials?|templates?|theme|icons|assets|images|well-known|pages|nojekyll|(?:nav|meta|authors|pages)\.ya?ml))");
+    const std::string name = entry.filename();
+    return name.starts_with('.') && !(RE2::FullMatch(name, of_a_site) && site_of(entry).is_known);
   }
 
   void leave_out(std::string_view why) {
@@ -191,7 +205,7 @@ class Planner {
     const std::set<fs::path> entries(fs::directory_iterator(root / folder, error), {});
     if (error) cannot_read(root / folder);
     for (const fs::path& entry : entries) {
-      if (entry.filename().native().starts_with('.')) continue;
+      if (is_left_out(entry)) continue;
       const fs::path name = folder / entry.filename();
       const fs::file_status status = fs::status(entry, error);
       if (error) {

@@ -86,8 +86,8 @@ bool has_extension(const std::filesystem::path& path, std::string_view extension
 // Files that a program reads, although their extension is one of text, or they have none.
 bool is_configuration(const std::filesystem::path& path) {
   static const RE2 pattern(
-      R"((?i)(?:^|/)(?:(?:robots|ads|app-ads|security|humans|cmakelists|cmakecache|runtime|apt)"
-      R"(|(?:(?:dev|tests?|docs?|build|ci|lint)[-_.])?(?:requirements|constraints)(?:[-_.][\w.-]+)?)"
+      R"((?i)(?:^|/)(?:(?:robots|ads|app-ads|security|cmakelists|cmakecache|runtime|apt)"
+      R"(|(?:(?:dev|tests?|docs?|build|ci|lint)[-_.])?(?:requirements|constraints)(?:[-_.][a-z\d.]+)?)"
       R"(|requirements/(?:base|common|dev|prod|production|local|tests?|docs?|lint|ci|main))\.txt)"
       R"(|(?:package|package-lock|composer|tsconfig|jsconfig)\.json)"
       R"(|(?:gnu)?makefile|dockerfile|gemfile|procfile|cname|_redirects|_headers|\.env)$)");

@@ -25,6 +25,7 @@ Site site_around(const fs::path& folder) {
             read_file(root / (has({"mkdocs.yml"}) ? "mkdocs.yml" : "mkdocs.yaml"));
         if (has_match(config, underscore)) site.separator = "_";
       });
+      site.is_known = true;
       break;
     }
     site.is_mdx = has({"docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs"});
@@ -32,7 +33,8 @@ Site site_around(const fs::path& folder) {
         site.is_mdx ||
         has({"hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json", "config/_default"}) ||
         (has({"config.toml", "config.yaml"}) && has({"content"}));
-    if (site.has_heading_ids) break;
+    site.is_known = site.has_heading_ids;
+    if (site.is_known) break;
   }
   return site;
 }

@@ -7,6 +7,7 @@
 namespace regard {
 
 struct Site {
+  bool is_known = false;         // its configuration was found
   bool has_heading_ids = false;  // it reads {#id}, and may drop or overlook an anchor in HTML
   bool is_mdx = false;           // it reads Markdown as MDX
   std::string separator = "-";   // between the words of Python-Markdown's anchors

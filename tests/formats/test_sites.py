@@ -11,6 +11,7 @@ TOOLS = Path(sys.executable).parent
 MKDOCS = {
     "mkdocs.yml": """site_name: Garden
 docs_dir: fr
+theme: {name: mkdocs, custom_dir: fr/.overrides}
 validation: {anchors: warn}
 markdown_extensions: [admonition, attr_list, footnotes, tables, {toc: {separator: _}}]
 """,
@@ -31,6 +32,7 @@ Read about [the water](care.md#watering_the_plants){ .big } and [the tools](#too
 
 [^1]: The cat is black.
 """,
+    "en/.overrides/note.html": "",
     "en/care.md": "# Care\n\n## Watering the plants\n\nDo it in the evening.\n",
 }
 HUGO = {
@@ -113,8 +115,18 @@ def test_an_update_keeps_a_catalogues_comments(regard, tmp_path):
     (tmp_path / "fr.json").write_text('{\n  // checked\n  "a": "Entrez !", // twice\n}')
     regard("-m", "tiny", "-i", "en.json", "-o", "fr.json")
     assert (tmp_path / "fr.json").read_text() == (
-        '{\n  // checked\n  "a": "Entrez !",\n  "b": "La voiture est rouge.", // twice\n}'
+        '{\n  // checked\n  "a": "Entrez !", // twice\n  "b": "La voiture est rouge.",\n}'
     )
+
+
+def test_a_removed_keys_comment_takes_no_other_key_with_it(regard, tmp_path):
+    call = ("-m", "tiny", "-i", "en.json", "-o", "fr.json")
+    (tmp_path / "en.json").write_text('{"a": "1", // one\n // pets\n "b": "2", "c": "3"}')
+    regard(*call)
+    (tmp_path / "en.json").write_text('{"a": "1", "c": "3"}')
+    regard(*call)
+    assert (tmp_path / "fr.json").read_text() == '{"a": "1", // one\n "c": "3"}'
+    assert "// pets" in (tmp_path / ".regard-review.txt").read_text()
 
 
 def test_a_cue_that_is_too_fast_is_reported(regard):

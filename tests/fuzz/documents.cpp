@@ -40,9 +40,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto has = [&](const char* word) { return lower.find(word) != regard::kNowhere; };
   const bool has_fields = has("lang") || has("charset") || has("encoding") || has("locale") ||
                           has("<h") || has("<!doctype");
+  const bool has_ordinal = has("st") || has("nd") || has("rd") || has("th");
   for (const std::string& format : regard::format_names()) {
     if (regard::format_named(format)->is_binary) continue;
-    check_format(format, text, has_fields || format == "po");
+    check_format(format, text, has_fields || format == "po" || (format == "json" && has_ordinal));
   }
   if (has("<w:p")) check_format("docx", regard::fake::word_file(text), false);
   return 0;

@@ -20,6 +20,7 @@ CASES = {
     "4. How to care for indoor plants": r"^4\. Comment .*plantes",
     "\x1b[32mShe bought a car.\x1b[0m": r"^\x1b\[32mElle a acheté une voiture\.\x1b\[0m$",
     "The <b>big</b> door is open.": r"<b>\w+.*</b>",
+    "Open about:addons with Ctrl-S, under CC BY 4.0.": "about:addons.*Ctrl-S.*CC BY 4\\.0",
     "Wed": r"^Mer\.$",
     "We are callin' the 'main cabin'.": "appel.*cabine",
     "No.": r"^Non\.$",

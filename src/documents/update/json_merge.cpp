@@ -77,6 +77,10 @@ class JsonMerge final : public Merge {
     const JsonValue* kept = nullptr;
     bool is_persons = false;
   };
+  struct Member {
+    std::string text;            // with the white space and comments before it
+    std::string_view comment{};  // after its comma
+  };
   // A value of the output whose key has gone or changed. Its source may now have another key.
   struct Loose {
     Leaf leaf;
@@ -115,7 +119,7 @@ class JsonMerge final : public Merge {
         plans_[value] = {kept[leaf.key] = leaf.value, verdict.is_persons};
       } else if (verdict.fate != Fate::foreign) {
         loose.emplace(verdict.old_source, Loose{leaf, verdict, value});
-        if (!value) removed_.insert(leaf.value);
+        if (!value) remove(*leaf.value);
       }
     }
     if (!shares_a_key && input_.blocks.empty() && edited) {
@@ -133,6 +137,16 @@ class JsonMerge final : public Merge {
       }
     }
     for (const auto& [hash, each] : loose) retire(each);
+  }
+
+  // Its comments go with it, and may be a person's.
+  void remove(const JsonValue& value) {
+    removed_.insert(&value);
+    if (without_white_edges(output_, value.lead).empty() && value.trail.empty()) return;
+    displaced.push_back(
+        {0, "an entry with a comment was removed",
+         std::string(without_white_edges(output_, {value.lead.begin, value.trail.end}).of(output_)),
+         "", false});
   }
 
   // Keys that a person wrote would have no place in a value of another kind.
@@ -218,17 +232,27 @@ class JsonMerge final : public Merge {
                                        : std::optional(std::string(output_text(*output)));
     }
     if (source && source->opener != output->opener) return new_value(*source, fresh);
-    const std::vector<std::string> members = merged_members(source, *output, fresh);
+    const std::vector<Member> members = merged_members(source, *output, fresh);
     if (members.empty()) return source ? std::optional(new_value(*source, fresh)) : std::nullopt;
+    const JsonValue& last = output->children.back();
     std::string text(1, output->opener);
-    for (const std::string& member : members) (text += member) += ',';
-    text.pop_back();
-    return text.append(Range{output->children.back().bytes.end, output->bytes.end}.of(output_));
+    bool in_comment = false;
+    const auto add = [&](std::string_view next) {
+      if (in_comment && !is_one_of(byte_at(next, skip_over(next, 0, kBlanks)), "\r\n"))
+        text += line_end_of(output_);
+      text += next;
+    };
+    for (const Member& member : members) {
+      add(member.text);
+      text.append(&member != &members.back() || last.has_comma ? "," : "").append(member.comment);
+      in_comment = !member.comment.empty();
+    }
+    add(Range{last.trail.end, output->bytes.end}.of(output_));
+    return text;
   }
 
-  // Each with the white space and the comments before it.
-  std::vector<std::string> merged_members(const JsonValue* source, const JsonValue& output,
-                                          const Written& fresh) const {
+  std::vector<Member> merged_members(const JsonValue* source, const JsonValue& output,
+                                     const Written& fresh) const {
     const std::vector<JsonValue>& theirs = output.children;
     const auto margin = [&](const JsonValue& member) {
       const std::size_t begin = output_.find_last_not_of(kWhiteSpace, member.member_begin - 1) + 1;
@@ -236,7 +260,7 @@ class JsonMerge final : public Merge {
     };
     const auto in_output = by_key(output);
     const auto in_source = source ? by_key(*source) : decltype(in_output)();
-    std::map<const JsonValue*, std::vector<std::string>> after;  // null for the front
+    std::map<const JsonValue*, std::vector<Member>> after;  // null for the front
     const JsonValue* previous = nullptr;
     for (const JsonValue& child :
          source ? std::span(source->children) : std::span<const JsonValue>()) {
@@ -244,25 +268,21 @@ class JsonMerge final : public Merge {
         previous = same->second;
         continue;
       }
-      after[previous].push_back(fmt::format(
-          "{}{}{}", margin(previous ? theirs.back() : theirs.front()),
-          Range{child.member_begin, child.bytes.begin}.of(input_.source), new_value(child, fresh)));
+      after[previous].push_back(
+          {fmt::format("{}{}{}", margin(previous ? theirs.back() : theirs.front()),
+                       Range{child.member_begin, child.bytes.begin}.of(input_.source),
+                       new_value(child, fresh))});
     }
-    std::vector<std::string> members = after[nullptr];
-    std::string comments;  // those before a member that goes pass to the next
+    std::vector<Member> members = after[nullptr];
     for (const JsonValue& child : theirs) {
-      const JsonValue* before = &child == theirs.data() ? nullptr : &child - 1;
-      if (before && before->member_end > before->bytes.end + 1)
-        comments += Range{before->bytes.end, before->member_end - 1}.of(output_);
-      comments += Range{before ? before->member_end : output.bytes.begin + 1,
-                        child.member_begin - margin(child).size()}
-                      .of(output_);
       const auto same = in_source.find(child.key);
       const bool counts = same != in_source.end() && in_output.at(child.key) == &child;
       if (const auto value = merged_value(counts ? same->second : nullptr, &child, fresh)) {
-        members.push_back(fmt::format("{}{}{}{}", std::exchange(comments, ""), margin(child),
-                                      Range{child.member_begin, child.bytes.begin}.of(output_),
-                                      *value));
+        const Range before_comma{child.bytes.end, child.trail.begin - (child.has_comma ? 1 : 0)};
+        members.push_back(
+            {fmt::format("{}{}{}", Range{child.lead.begin, child.bytes.begin}.of(output_), *value,
+                         before_comma.of(output_)),
+             child.trail.of(output_)});
       }
       std::ranges::move(after[&child], std::back_inserter(members));
     }

@@ -10,22 +10,18 @@
 namespace regard {
 namespace {
 
-constexpr std::string_view kMessageKeys = "message defaultMessage";
+bool is_message(const JsonValue& part) { return is_listed(part.key, "message defaultMessage"); }
 
 // Flutter's and MediaWiki's notes for translators, and a link to a schema.
 bool is_metadata(std::string_view key) { return key.starts_with('@') || key == "$schema"; }
 
-// In the catalogues of Chrome and FormatJS, each entry is an object: a message, and notes about it.
-bool holds_entries(const JsonValue& root) {
-  const auto is_entry = [](const JsonValue& entry) {
-    const auto is_message = [](const JsonValue& part) { return is_listed(part.key, kMessageKeys); };
-    return std::ranges::any_of(entry.children, is_message) &&
-           std::ranges::none_of(entry.children, [](const JsonValue& part) {
-             return is_listed(part.key, "title label name text");
-           });
-  };
-  return root.opener == '{' && std::ranges::all_of(root.children, [&](const JsonValue& entry) {
-           return is_metadata(entry.key) || is_entry(entry);
+// In the catalogues of Chrome and FormatJS, an entry is an object: a message, and notes about it.
+bool is_entry(const JsonValue& value) {
+  return std::ranges::any_of(value.children, is_message) &&
+         std::ranges::all_of(value.children, [](const JsonValue& part) {
+           return is_message(part) ||
+                  is_listed(part.key,
+                            "description placeholders context meaning id comment example");
          });
 }
 
@@ -34,14 +30,20 @@ class JsonReader {
   JsonReader(SplicedDocument& document, const Languages& languages)
       : document_(document), languages_(languages) {}
 
-  void read_entries(const JsonValue& root) {
-    for (const JsonValue& entry : root.children) {
-      for (const JsonValue& part : entry.children) {
-        if (is_listed(part.key, kMessageKeys)) read(part, entry.key, false);
+  // Most of a root's members must be entries, since any group of labels may have a "message".
+  void read_root(const JsonValue& root) {
+    if (2 * std::ranges::count_if(root.children, is_entry) < std::ssize(root.children) ||
+        root.opener != '{')
+      return read(root, "", false);
+    for (const JsonValue& member : root.children) {
+      if (std::ranges::none_of(member.children, is_message)) read(member, member.key, false);
+      for (const JsonValue& part : member.children) {
+        if (is_message(part)) read(part, member.key, false);
       }
     }
   }
 
+ private:
   // `key` is that of the member that the value is, or is inside.
   void read(const JsonValue& value, std::string_view key, bool is_for_one) {
     const Range text{value.bytes.begin + 1, value.bytes.end - 1};
@@ -63,7 +65,6 @@ class JsonReader {
     }
   }
 
- private:
   std::string decoded(Range bytes) const {
     std::string text;
     while (!bytes.empty()) {
@@ -83,12 +84,7 @@ class JsonReader {
 std::unique_ptr<Document> read_json(std::string content, const ReadOptions& options) {
   const JsonValue root = read_json_tree(content);
   auto document = std::make_unique<SplicedDocument>(std::move(content));
-  JsonReader reader(*document, options.languages);
-  if (holds_entries(root)) {
-    reader.read_entries(root);
-  } else {
-    reader.read(root, "", false);
-  }
+  JsonReader(*document, options.languages).read_root(root);
   return document;
 }
 

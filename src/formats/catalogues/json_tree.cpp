@@ -59,40 +59,42 @@ class JsonScanner {
   int line_ = 1;
 };
 
-// The same offsets, with spaces for the comments and for each comma before a closing bracket.
-std::string as_strict_json(std::string_view text) {
-  std::string strict(text);
-  const auto blank = [&](std::size_t begin, std::size_t end) {
-    std::replace_if(
-        strict.data() + begin, strict.data() + end, [](char c) { return !is_white(c); }, ' ');
-    return end;
-  };
-  std::size_t last = kNowhere;  // the byte before, apart from comments and white space
-  for (std::size_t at = 0; (at = skip_over(text, at, kWhiteSpace)) < text.size();) {
-    const std::string_view start = text.substr(at, 2);
-    if (start == "//") {
-      at = blank(at, skip_until(text, at, "\r\n"));
-    } else if (start == "/*") {
-      const std::size_t close = text.find("*/", at + 2);
-      if (close == kNowhere) break;
-      at = blank(at, close + 2);
-    } else {
-      if (is_one_of(start[0], "}]") && byte_at(text, last) == ',') strict[last] = ' ';
-      last = at++;
-      if (start[0] != '"') continue;
+// The same offsets, with spaces for the comments.
+std::string without_comments(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t at = 0; (at = skip_until(text, at, "/\"")) < text.size();) {
+    const std::size_t begin = at++;
+    if (text[begin] == '"') {
       while (byte_at(text, at = skip_until(text, at, "\"\\")) == '\\') at += 2;
       ++at;
+    } else if (is_one_of(byte_at(text, at), "/*")) {
+      const std::size_t close =
+          text[at] == '/' ? skip_until(text, at, "\r\n") : text.find("*/", at + 1);
+      if (close == kNowhere) break;
+      at = close + (text[at] == '/' ? 0 : 2);
+      std::replace_if(
+          plain.data() + begin, plain.data() + at, [](char c) { return !is_white(c); }, ' ');
     }
   }
-  return strict;
+  return plain;
 }
 
-// Notes, for each child, the comma after it.
-void find_commas(JsonValue& value, std::string_view strict) {
+// Shares out what lies between the members, and takes trailing commas out of `plain`.
+void find_margins(JsonValue& value, std::string_view text, std::string& plain) {
+  std::size_t position = value.bytes.begin + 1;
   for (JsonValue& child : value.children) {
-    const std::size_t next = skip_over(strict, child.bytes.end, kWhiteSpace);
-    child.member_end = byte_at(strict, next) == ',' ? next + 1 : child.bytes.end;
-    find_commas(child, strict);
+    child.lead = {std::min(position, child.member_begin), child.member_begin};
+    const std::size_t next = skip_over(plain, child.bytes.end, kWhiteSpace);
+    child.has_comma = byte_at(plain, next) == ',';
+    if (child.has_comma && &child == &value.children.back()) plain[next] = ' ';
+    position = child.has_comma ? next + 1 : child.bytes.end;
+    const Range rest{position, skip_over(plain, position, kBlanks)};
+    const bool is_comment =
+        is_one_of(byte_at(plain, rest.end), "\r\n") && !without_white_edges(text, rest).empty() &&
+        (rest.of(text).find("/*") == kNowhere || rest.of(text).find("*/") != kNowhere);
+    child.trail = {position, is_comment ? rest.end : position};
+    position = child.trail.end;
+    find_margins(child, text, plain);
   }
 }
 
@@ -116,10 +118,10 @@ void check_json(std::string_view text) {
 }  // namespace
 
 JsonValue read_json_tree(std::string_view text) {
-  const std::string strict = as_strict_json(text);
-  JsonValue root = JsonScanner(strict).value(1);
-  check_json(strict);
-  find_commas(root, strict);
+  std::string plain = without_comments(text);
+  JsonValue root = JsonScanner(plain).value(1);
+  find_margins(root, text, plain);
+  check_json(plain);
   return root;
 }
 

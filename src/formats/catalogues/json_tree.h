@@ -14,7 +14,9 @@ struct JsonValue {
   int line = 0;                  // from 1
   std::string key{};             // in its object, or its index in its list
   std::size_t member_begin = 0;  // where its key starts; in a list, where it does
-  std::size_t member_end = 0;    // past the comma that parts it from the next, if there is one
+  Range lead{};                  // the white space and comments before that
+  Range trail{};                 // a comment on the same line, after its comma
+  bool has_comma = false;
   std::vector<JsonValue> children{};
 };
 

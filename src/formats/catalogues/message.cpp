@@ -1,6 +1,7 @@
 #include "formats/catalogues/message.h"
 
 #include <unicode/plurrule.h>
+#include <unicode/rbnf.h>
 
 #include <algorithm>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "formats/catalogues/message_format.h"
 #include "formats/catalogues/message_markup.h"
 #include "formats/html/tags.h"
+#include "text/locale.h"
 #include "text/patterns.h"
 #include "text/protect/placeholders.h"
 
@@ -33,10 +35,9 @@ std::string defuse_message(std::string_view word) {
   return text;
 }
 
+// Java's MessageFormat drops every plain apostrophe, and ICU's some.
 std::string escape_message_format(std::string_view word) {
-  std::string text = replace_characters(defuse_message(word), "#", {"＃"});
-  RE2::GlobalReplace(&text, "''", "’’");
-  return text.ends_with('\'') ? text + '\'' : text;
+  return replace_characters(defuse_message(word), "'#", {"’", "＃"});
 }
 
 template <std::string (*escape)(std::string_view)>
@@ -48,9 +49,6 @@ constexpr Syntax kJsonMessage{escape_for_json<defuse_message>};
 constexpr Syntax kJsonSelectorMessage{escape_for_json<escape_message_format>};
 constexpr Syntax kGettextMessage{defuse_message};
 constexpr Syntax kGettextSelectorMessage{escape_message_format};
-constexpr Syntax kJavaMessage{[](std::string_view word) {
-  return replace_characters(defuse_message(word), "'#", {"’", "＃"});
-}};
 constexpr Syntax kPrintfMessage{
     [](std::string_view word) { return replace_characters(defuse_message(word), "%", {"%%"}); }};
 
@@ -83,13 +81,22 @@ std::size_t find_mnemonic(std::string_view text) {
 }
 
 // A number that takes the English `suffix`, to stand for all that do. It is one that a model writes
-// in digits, unless the target has a form for 1 alone, as French has "1er".
-int sample_ordinal(std::string_view suffix, const std::string& target) {
+// in digits, unless the message is for 1 and the target has a form for that alone, as French has
+// "1er".
+int sample_ordinal(std::string_view suffix, const MessageContext& context) {
   if (suffix != "st") return suffix == "nd" ? 142 : suffix == "rd" ? 143 : 147;
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::PluralRules> rules(
-      icu::PluralRules::forLocale(target.c_str(), UPLURAL_TYPE_ORDINAL, status));
-  return rules && rules->select(1) != rules->select(141) ? 1 : 141;
+      icu::PluralRules::forLocale(context.languages.to.c_str(), UPLURAL_TYPE_ORDINAL, status));
+  return context.is_for_one && rules && rules->select(1) != rules->select(141) ? 1 : 141;
+}
+
+// CLDR's, for an ordinal with no noun to agree with.
+std::string ordinal_in_digits(int number, const std::string& language) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::UnicodeString text;
+  return utf8(icu::RuleBasedNumberFormat(icu::URBNF_ORDINAL, language.c_str(), status)
+                  .format(number, text));
 }
 
 class MessageReader {
@@ -128,11 +135,11 @@ class MessageReader {
   std::string raw(Range text) const { return std::string(bytes_of(text).of(document_.bytes())); }
 
   const Syntax& syntax(MessageKind kind) const {
-    if (kind == MessageKind::json)
-      return message_format_.quotes() ? kJsonSelectorMessage : kJsonMessage;
+    static const RE2 numbered_argument(R"(\{\d+[,}])");
+    const bool may_quote = message_format_.quotes() || has_match(text_, numbered_argument);
+    if (kind == MessageKind::json) return may_quote ? kJsonSelectorMessage : kJsonMessage;
     if (kind == MessageKind::printf) return kPrintfMessage;
-    if (kind == MessageKind::java) return kJavaMessage;
-    return message_format_.quotes() ? kGettextSelectorMessage : kGettextMessage;
+    return may_quote ? kGettextSelectorMessage : kGettextMessage;
   }
 
   void read(Range range, Context context) {
@@ -183,27 +190,50 @@ class MessageReader {
     return text;
   }
 
+  // The syntax before, between and after the branches.
+  std::vector<std::string> frame_of(const Selector& selector) const {
+    std::vector<std::string> frame;
+    std::size_t position = selector.bytes.begin;
+    for (const Selector::Branch& branch : selector.branches)
+      frame.push_back(raw({std::exchange(position, branch.end), branch.begin}));
+    frame.push_back(raw({position, selector.bytes.end}));
+    return frame;
+  }
+
+  // The sentence from the selector on, where it and each one just like it take the same branch.
+  std::string with_branch(Range range, const Selector& selector, std::size_t index) const {
+    const bool names_number =
+        selector.has_number && selector.bytes.of(text_).find("offset:") == kNowhere &&
+        (has_selector({selector.bytes.end, range.end}) || has_selector(selector.branches[index]));
+    std::string text;
+    for (std::size_t at = selector.bytes.begin, end = 0; at < range.end; at = end) {
+      end = message_format_.skip_braces(at);
+      const std::optional<Selector> twin = message_format_.selector_at(at);
+      if (twin && frame_of(*twin) == frame_of(selector)) {
+        text += names_number ? with_named_number(twin->branches[index], selector)
+                             : raw(twin->branches[index]);
+      } else {
+        text += raw({at, end});
+      }
+    }
+    return text;
+  }
+
   // Each branch is translated inside a copy of the whole sentence. What the translations then share
   // at their start and end moves outside the selector again.
   void read_sentence_for_each_branch(Range range, const Selector& selector, Context context) {
     const std::string before = raw({range.begin, selector.bytes.begin});
     const std::string after = raw({selector.bytes.end, range.end});
-    const bool has_offset = selector.bytes.of(text_).find("offset:") != kNowhere;
+    const std::vector<std::string> frame = frame_of(selector);
     context.copies *= selector.branches.size();
 
     std::vector<Range> sentences;
-    std::vector<std::string> frame;  // the selector's own syntax, around the branches
-    std::size_t position = selector.bytes.begin;
     for (const Selector::Branch& branch : selector.branches) {
-      frame.push_back(raw({std::exchange(position, branch.end), branch.begin}));
-      const bool may_move = selector.has_number && !has_offset &&
-                            (has_selector({selector.bytes.end, range.end}) || has_selector(branch));
-      sentences.push_back(document_.append(fmt::format(
-          "{}{}{}", before, may_move ? with_named_number(branch, selector) : raw(branch), after)));
+      sentences.push_back(
+          document_.append(before + with_branch(range, selector, sentences.size())));
       const MessageReader reader(document_, sentences.back(),
                                  context.inside(selector, branch, message_format_.quotes()));
     }
-    frame.push_back(raw({position, selector.bytes.end}));
     document_.add_edit(bytes_of(range),
                        [=, &document = document_, source = raw(range)](Splice& splice) {
                          std::vector<std::string> branches(sentences.size());
@@ -221,30 +251,38 @@ class MessageReader {
   }
 
   // "#nd place" is translated as "142nd place", so that the model writes the target's own ending.
-  bool read_with_sample_ordinal(Range range, const Context& context) {
+  bool read_with_sample_ordinal(Range range, Context context) {
     static const RE2 ordinal(R"((#|\{\{?[\w, ]+\}?\})(st|nd|rd|th)\b)");
     re2::StringPiece number;
     std::string suffix;
-    if (context.depth > kMostCopies || range.size() > kLongestRepeatedMessage ||
+    if (context.copies >= kMostCopies || range.size() > kLongestRepeatedMessage ||
         has_selector(range) || !has_match(range.of(text_), ordinal, &number, &suffix)) {
       return false;
     }
     const Range place = Range{0, number.size()}.shifted(number.data() - text_.data());
-    const std::string sample = std::to_string(sample_ordinal(suffix, context.languages.to));
+    const int value = sample_ordinal(suffix, context);
+    ++context.copies;
+    const std::string sample = std::to_string(value);
     const std::string sentence =
         raw({range.begin, place.begin}) + sample + raw({place.end, range.end});
     const Range copy = document_.append(sentence);
-    const MessageReader reader(document_, copy, context);
-    document_.add_edit(
-        bytes_of(range), [=, source = raw(range), argument = raw(place)](Splice& splice) {
-          std::string text = splice.render(copy);
-          const RE2 digits(R"((^|[^\w{<$%/]))" + sample + R"((\D|$))");
-          // Only a first can do without its digits.
-          const bool is_right =
-              text != sentence &&
-              (RE2::Replace(&text, digits, "\\1" + argument + "\\2") || sample == "1");
-          splice.write(is_right ? text : source);
-        });
+    const bool is_bare = !has_letter(Range{range.begin, place.begin}.of(text_)) &&
+                         !has_letter(Range{place.end + suffix.size(), range.end}.of(text_));
+    std::string bare = sentence;
+    if (is_bare) {
+      RE2::Replace(&bare, sample + suffix, ordinal_in_digits(value, context.languages.to));
+    } else {
+      const MessageReader reader(document_, copy, context);
+    }
+    document_.add_edit(bytes_of(range), [=, source = raw(range),
+                                         argument = raw(place)](Splice& splice) {
+      std::string text = is_bare ? bare : splice.render(copy);
+      // Only a first can do without its digits, and only its ending tells it from another 1.
+      const RE2 digits(R"((^|[^\w{<$%/]))" + sample + (value == 1 ? R"((\pL))" : R"((\D|$))"));
+      const bool is_right =
+          text != sentence && (RE2::Replace(&text, digits, "\\1" + argument + "\\2") || value == 1);
+      splice.write(is_right ? text : source);
+    });
     return true;
   }
 

@@ -44,6 +44,7 @@ std::map<std::size_t, Piece> find_light_markup(std::string_view text) {
   if (re2::StringPiece count; has_match(text, first_count, &count)) {
     add(Role::boundary, {0, count.size()}, "");
   }
+  // A later {1} is a count only beside such a first one, or beside a range.
   const bool has_counts = !pieces.empty() || text.find(",*]") != kNowhere;
   for (const auto& [pattern, role] : kLightMarkup) {
     std::array<re2::StringPiece, 2> groups;

@@ -167,8 +167,8 @@ class PoReader {
     const MessageKind kind = is_flagged("java-format") ? MessageKind::java
                              : is_printf               ? MessageKind::printf
                                                        : MessageKind::gettext;
-    // A msgid is its own key.
-    if (!is_for_program(text, text, languages_.from))
+    // A msgid is its own key, and an underscore in it may be a mnemonic.
+    if (text.find('_') != kNowhere || !is_for_program(text, text, languages_.from))
       read_message(document_, bytes,
                    {kind, languages_, entry.line, is_singular && entry.plural_id});
     return {bytes, numbered.has_value()};

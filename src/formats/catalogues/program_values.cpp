@@ -1,10 +1,13 @@
 #include "formats/catalogues/program_values.h"
 
+#include <unicode/ucurr.h>
+
 #include <algorithm>
 
 #include "base/ascii.h"
 #include "base/unicode.h"
-#include "text/cldr_names.h"
+#include "formats/splice/escapes.h"
+#include "text/language.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -12,12 +15,15 @@ namespace {
 
 // The last words of keys whose values are usually settings.
 constexpr std::string_view kSettingKeys =
-    "action align alignment anchor breakpoint calendar charset class classes classname code color "
-    "colour command component country currency dir direction encoding endpoint env event ext "
-    "extension family file filename font format href icon icons id ids image img key kind lang "
-    "language layout link locale logo method mode namespace path pattern placement platform "
-    "position provider ref rel role route schema shape size slug src style target template theme "
-    "timezone to type typeface uri url variant weight";
+    "align anchor breakpoint charset class classname code color colour component country css "
+    "currency "
+    "encoding endpoint env ext font format href icon id img kind lang layout locale logo method "
+    "namespace path pattern placement ref rel route schema slug src style target timezone type "
+    "typeface uri url variant";
+// These are, only as a whole key: "link", but not "loginLink".
+constexpr std::string_view kWholeSettingKeys =
+    "action command dir direction event file image key language link mode position provider role "
+    "shape size template theme to weight";
 
 bool is_all(std::string_view text, const RE2& pattern) {
   return RE2::FullMatch(as_piece(text), pattern);
@@ -52,18 +58,34 @@ bool is_date_pattern(std::string_view value) {
 }
 
 bool has_shape_of_code(std::string_view value) {
+  // clang-format off
   static const RE2 shapes(
       R"(true|false|null|undefined|ltr|rtl|(?i:utf-?\d+))"
       R"(|[a-z]{2,3}(?:[-_][A-Z][a-z]{3})?[-_](?:[A-Z]{2}|\d{3}|[A-Z][a-z]{3}))"  // a locale
-      R"(|(?:~|\.\.?)?/[\w:{\[*][^\s]*|[#_@$][\w.-]+|\^\S*\$|[a-z]+:\S+)"         // a route, an id
-      R"(|[\w.@~-]*(?:/[\w .@()-]+)+\.[a-z]\w{1,4})"                              // a path
-      R"(|(?:application|audio|font|image|multipart|text|video)/[a-z\d.+*-]+)"    // a media type
+      R"(|(?:~|\.\.?)?/[\w:{\[*]\S*|[#_@$][\w.-]+|\^\S*\$|[a-z]+:\S+)"           // a route, an id
+      R"(|(?:[a-z.@~][\w.-]*)?(?:/[\w.@()-]+(?: [\w()-]+)?)+\.[a-z]\w{1,4})"     // a path
+      R"(|//[\w.-]+/\S*|\{\{(?i:ns):\w+\}\}:.*)"                                 // a wiki's page
+      R"(|[A-Z]:(?:\\[\w.()-]+(?: [A-Z(][\w.()-]*)*)+\\?)"
+      R"(|(?:application|audio|font|image|multipart|text|video)/[a-z\d.+*-]+)"   // a media type
       R"(|(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific)/[\w/+-]+)"
-      R"(|[a-z]+(?:[A-Z][a-z\d]+)+|\w+(?:_\w+)+)"  // identifiers
-      R"(|(?:[a-z]+ )*(?:-?[\d.]+(?:px|r?em|vh|vw|fr) ?)+(?:solid|dashed|dotted|auto)?(?: [#a-z\d]+)?)"
-      R"(|(?:rgba?|hsla?|var|calc|url)\(.*\)|(?:[a-z-]+: ?[^:;]+; ?)+)"  // CSS
-      R"(|(?:[^,]+, ?)+(?:sans-serif|serif|monospace|cursive|system-ui)|sans-serif|system-ui)");
+      R"(|[a-z]+(?:[A-Z][a-z\d]+)+|\w+(?:_\w+)+)"                                // identifiers
+      R"(|(?:-?[\d.]+(?:px|r?em|vh|vw|fr) ?|0 )+(?:solid|dashed|dotted|auto)?(?: [#a-z\d]+)?)"
+      R"(|(?:rgba?|hsla?|var|calc|url)\(.*\))"                                   // CSS
+      R"(|(?:(?:[a-z]+-[a-z-]+|color|display|margin|padding|width|height): ?[^:;]+; ?)+)"
+      R"(|(?:['"]?(?:[A-Z]\w*(?: [A-Z\d]\w*)*|[a-z]*-[a-z-]+)['"]?, ?)+(?:serif|monospace|cursive|sans-serif))"
+      R"(|sans-serif|system-ui)");
+  // clang-format on
   return is_all(value, shapes) || is_date_pattern(value);
+}
+
+// Of a country, a currency or an HTTP request, unless it is a common word too.
+bool is_standard_code(std::string_view value) {
+  static const RE2 letters("[A-Z]{2,3}");
+  if (is_listed(value, "GET PUT POST HEAD PATCH")) return true;
+  if (!is_all(value, letters) || is_listed(value, "GO NO OK ON OR UP TO BY ALL TOP TRY"))
+    return false;
+  return value.size() == 2 ||
+         ucurr_getNumericCode(std::u16string(value.begin(), value.end()).c_str()) > 0;
 }
 
 // "copyLink" and "copy_link" are "copy link".
@@ -108,29 +130,37 @@ bool is_for_program(std::string_view key, std::string_view value, std::string_vi
   constexpr std::size_t kLongestSetting = 300;
   if (value.size() > kLongestSetting) return false;
   if (has_shape_of_code(value)) return true;
-  const std::string words = words_in_key(key);
-  const std::vector<Range> ranges = words_of(words);
-  const std::string_view last = ranges.empty() ? "" : ranges.back().of(words);
-  // Codes that are also words. These two are seldom meant as the words.
-  if (is_listed(value, "US IT")) return true;
-  if (is_named_after(words, value) || is_listed(last, "title label text message description"))
-    return false;
+  if (is_listed(value, "US IT")) return true;  // seldom meant as the words, whatever their key
 
-  const bool is_setting = is_listed(last, kSettingKeys);
-  static const RE2 short_code(R"([A-Z]{2,3}|POST|HEAD|PATCH|DELETE|OPTIONS)");
-  static const RE2 one_name(R"([a-z\d][\w./:-]*\w|[A-Z][A-Z\d_]+|(?:[A-Z][a-z\d]+){2,})");
+  // "iconName", "fontFamily" and "icons" are about an icon or a font.
+  static const RE2 about(R"((?:^|[^a-z\d])([a-z\d]+)(?:[^a-z\d](?:name|family|list))?[^a-z\d]*$)");
+  const std::string words = words_in_key(key);
+  std::string subject;
+  has_match(words, about, &subject);
+  if (subject.ends_with('s') && !is_listed(subject, kSettingKeys))
+    subject.resize(subject.size() - (subject == "classes" ? 2 : 1));
+  if (!is_listed(subject, kSettingKeys) && !is_listed(words, kWholeSettingKeys)) {
+    return !is_named_after(words, value) &&
+           !is_listed(subject, "title label text message description") &&
+           (is_standard_code(value) || is_list_of_names(value));
+  }
+
+  static const RE2 one_name(R"([a-z\d][\w./:-]*\w|[A-Z][A-Z\d]+|(?:[A-Z][a-z\d]+){2,})");
   static const RE2 lower_case_names(R"([a-z][\w:/ -]*)");
   static const RE2 font_name(R"(['"]?\p{Lu}[\w-]*(?:['"]?,? ['"]?[\p{Lu}\d][\w-]*)*['"]?)");
-  if (is_all(value, short_code)) {
-    const LanguageRules& rules = LanguageRules::of(language);
-    const bool is_day_or_month = value.size() == 3 && !translate_name(value, rules, rules).empty();
-    return is_setting ||
-           !(is_day_or_month || is_listed(value, "YES NO OK ON OFF ALL ANY NEW AND OR ADD"));
-  }
-  if (is_listed(last, "font family typeface") && is_all(value, font_name)) return true;
-  const bool names_classes = is_listed(last, "class classes rel") || words.ends_with("class name");
-  if (names_classes && is_all(value, lower_case_names)) return true;
-  return (is_setting && is_all(value, one_name)) || is_list_of_names(value);
+  const std::string lower = lower_cased(value);
+  const bool reads_as_phrase = std::ranges::any_of(words_of(lower), [&](Range word) {
+    return LanguageRules::of(language).is_small_word(word.of(lower));
+  });
+  if (is_list_of_names(value) && !is_listed(subject, replace_characters(lower, "-", {" "})))
+    return true;
+  if (is_named_after(subject, value)) return false;
+  if (is_listed(subject, "font typeface") && !is_named_after(words, value) &&
+      is_all(value, font_name))
+    return !reads_as_phrase;
+  if (is_listed(subject, "class classname css rel") && is_all(value, lower_case_names))
+    return !reads_as_phrase;
+  return is_all(value, one_name);
 }
 
 }  // namespace regard

@@ -22,7 +22,8 @@ bool reads_as_label(std::string_view title) {
   // Systems, languages and tools whose names a model would take for English words.
   constexpr std::string_view kTools =
       "android angular bash brew bun cargo chocolatey compose curl dart deno docker elixir express "
-      "fish flask flutter go gradle helm homebrew java julia maven node pip poetry python rails "
+      "fish flask flutter go gradle helm homebrew java julia maven node nushell pip poetry python "
+      "rails "
       "react ruby rust scala scoop shell snap solid spring svelte swift vue windows yarn";
   const std::size_t space = title.find(' ');
   if (space != kNowhere) return !is_listed(title.substr(0, space), kTools);  // "docker run"

@@ -2,6 +2,8 @@
 
 #include <unicode/normalizer2.h>
 
+#include <utility>
+
 #include "base/ascii.h"
 #include "base/unicode.h"
 #include "text/patterns.h"
@@ -70,6 +72,9 @@ void Anchors::keep(Range lines, std::string_view title) {
       place = without_white_edges(file, {lines.begin, lines.end - tail.size()}).end;
     for (const std::string& id : ids) anchors += fmt::format("<a id=\"{}\"></a>", id);
   }
+  // If a heading of the same name was translated, this one's number changes although its words do
+  // not.
+  const std::string earlier = std::exchange(last_anchors_[github_slug(title)], anchors);
   // The edit has a byte more than the text, so that it is the outer one: a #, or a line end.
   const bool is_setext = file[lines.begin] != '#';
   const Range text{lines.begin + (is_setext ? 0 : 1), place};
@@ -78,7 +83,10 @@ void Anchors::keep(Range lines, std::string_view title) {
     splice.copy({lines.begin, text.begin});
     const std::size_t begin = splice.output().size();
     splice.copy(text);
-    if (ascii_lower(splice.output().substr(begin)) != ascii_lower(text.of(file)))
+    constexpr std::size_t kReach = 1 << 18;
+    if (ascii_lower(splice.output().substr(begin)) != ascii_lower(text.of(file)) ||
+        (!earlier.empty() &&
+         splice.output().find(earlier, begin - std::min(begin, kReach)) != kNowhere))
       splice.write(anchors);
     splice.copy(rest);
   });

@@ -21,6 +21,7 @@ class Anchors {
 
   SplicedDocument& document_;
   const Site& site_;
+  std::map<std::string, std::string> last_anchors_;  // by slug
   std::map<std::string, int> github_uses_;
   std::map<std::string, int> mkdocs_uses_;
 };

@@ -18,10 +18,11 @@ struct Directive {
 
 // An admonition's body is indented as a list item's is.
 constexpr std::string_view kItemWithHeading = "-  #";
-constexpr std::string_view kDirectiveStarts = "!?=:/[*-<{";
-const std::array<Directive, 7> kDirectives{{
+constexpr std::string_view kDirectiveStarts = "!?=:/[*-<{+";
+const std::array<Directive, 8> kDirectives{{
     {{R"re((?:!!!|\?\?\?\+?) ?\w[^"]*(?:"(.*)".*)?)re"}, kItemWithHeading},
     {{R"re(===[!+]{0,2} +"(.*)")re"}, kItemWithHeading},
+    {{R"(()(?:\+\+\+|\+/-|---) +v?\d[\w.-]*)"}, kItemWithHeading},  // what a version changed
     {{R"(:{3,} ?[\w-]+\[(.*)\](?:\{.*\})?)"}, "#"},
     {{R"(:{3,}(?: ?\{?[\w-]+\}? +([^{\s].*)|.*))"}, "#"},
     {{R"(/{3,}(?: *[\w-]+(?: *\| *(.*))?)?)"}, "#"},
@@ -165,7 +166,7 @@ class DialectMasker {
     static const RE2 yaml_key(R"(^[a-z][\w-]*:(?: |$))");
     static const RE2 field(R"(^:[a-z-]+:(?: |$))");
     const std::string_view line = text.of(file_);
-    if (line.starts_with('-') && line.ends_with('-')) {
+    if (line.starts_with('-') && line.ends_with("<--")) {
       const std::size_t close = masks_.find("-8<-", text.end);
       if (close != kNowhere) return masks_.hide_lines({text.begin, line_end(close)});
     }

@@ -106,15 +106,26 @@ std::size_t read_front_matter(SplicedDocument& document) {
 
   static const RE2 text_key(
       R"((?i)^(["']?(?:title|subtitle|linktitle|sidebar_label|description|summary)["']?[ \t]*[:=]))");
+  // A landing page's text is nested under these.
+  static const RE2 section(R"(^(?:hero|banner|features|sidebar):)");
+  static const RE2 nested_key(R"(^(([ -]+)(?:title|tagline|text|content|details|label|alt):))");
+  bool in_section = false;
   for (auto line = lines.begin() + 1; line != fence; ++line) {
     if (is_toml && byte_at(file, line->begin) == '[') break;  // a table: no longer the page's own
+    if (is_ascii_letter(file[line->begin])) in_section = has_match(line->of(file), section);
     std::string key;
-    if (!has_match(line->of(file), text_key, &key)) continue;
+    std::string margin;
+    if (!has_match(line->of(file), text_key, &key) &&
+        !(in_section && has_match(line->of(file), nested_key, &key, &margin)))
+      continue;
     const auto next_key = std::find_if(line + 1, fence, [&](Range next) {
-      return is_toml ? has_match(next.of(file), text_key) : !is_white(file[next.begin]);
+      const Range text = without_white_edges(file, next);
+      return is_toml ? has_match(next.of(file), text_key)
+                     : !text.empty() && text.begin <= next.begin + margin.size();
     });
     read_scalar(document, without_white_edges(file, {line->begin + key.size(), next_key->begin}),
                 is_toml);
+    if (!is_toml) line = next_key - 1;
   }
   return fence->end;
 }

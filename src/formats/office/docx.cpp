@@ -17,7 +17,7 @@ class WordDocument final : public SplicedDocument {
   WordDocument(std::string content, Languages languages)
       : SplicedDocument(std::move(content)), languages_(std::move(languages)) {
     static const RE2 text_part(
-        R"((?i)word/(document|header|footer|footnotes|endnotes|comments|styles|settings)\d*\.xml)");
+        R"((?i)word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml)");
     ZipArchive archive(bytes());
     for (const std::string& name : archive.names()) {
       if (RE2::FullMatch(name, text_part) && !parts_.contains(name))
@@ -41,11 +41,20 @@ class WordDocument final : public SplicedDocument {
     std::map<std::string, std::string> changed;
     for (const auto& [name, part] : parts_) {
       std::string xml = with_proofing_language(splice.render(part), languages_);
-      // The page numbers of a table of contents have changed.
-      if (has_contents_ && name == "word/settings.xml") xml = with_fields_refreshed(std::move(xml));
       if (xml != part.of(bytes())) changed[name] = std::move(xml);
     }
-    return {ZipArchive(file().of(bytes())).with_replaced(changed)};
+    // A document is whole without these two, so one that is missing or odd is left as it is.
+    ZipArchive archive(file().of(bytes()));
+    const auto change = [&](const std::string& name, const auto& edit) {
+      error_of(
+          [&] { changed[name] = with_proofing_language(edit(archive.read(name)), languages_); });
+    };
+    change("word/styles.xml",
+           [&](std::string xml) { return with_default_language(std::move(xml), languages_.to); });
+    change("word/settings.xml", [&](std::string xml) {
+      return has_contents_ ? with_fields_refreshed(std::move(xml)) : xml;
+    });
+    return {std::move(archive).with_replaced(changed)};
   }
 
  private:
@@ -73,9 +82,11 @@ class WordDocument final : public SplicedDocument {
 
   // Word would fill a bound control again, with the English in the document's properties.
   void unbind(const XmlElement& control) {
-    static const RE2 words(R"(:t(?:\s[^<>]*)?>[^<]*\pL)");
+    static const RE2 words(R"(:t(?:\s[^<>]*)?>[^<]*\p{Ll}{2})");
     if (control.children.empty() || !has_match(control.content().of(bytes()), words)) return;
-    for (const XmlElement& property : control.children.front().children) {
+    const std::vector<XmlElement>& properties = control.children.front().children;
+    if (std::ranges::count(properties, "date", &XmlElement::name) > 0) return;
+    for (const XmlElement& property : properties) {
       if (property.name == "dataBinding") replace(property.bytes(), "");
     }
   }

@@ -41,7 +41,9 @@ ParagraphRuns read_paragraph(std::string_view file, const XmlElement& paragraph,
 
 // A part's XML, with the target as its proofing language wherever the source was.
 std::string with_proofing_language(std::string xml, const Languages& languages);
-// word/settings.xml, asking Word to refresh the document's fields when it is opened.
+// word/styles.xml. Text that names no language has the default's, whatever it is written in.
+std::string with_default_language(std::string styles, const std::string& language);
+// word/settings.xml, asking Word to refresh the page numbers of a table of contents.
 std::string with_fields_refreshed(std::string settings);
 
 // Writes a segment of the paragraph, opening the right run around each stretch of text.

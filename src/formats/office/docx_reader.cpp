@@ -18,11 +18,13 @@ bool mentions(std::string_view text, std::string_view word) { return text.find(w
 
 // By the names of the styles that Word, LibreOffice and Pandoc give to code.
 bool has_code_style(std::string_view file, const XmlElement& properties) {
-  static const RE2 style(
-      R"(val=["'](?i:(?:html|source|inline|program)?[-_ ]?code[-_ ]?(?:block|char|inline|listing|sample|snippet|text)*\d*|verbatim\w*|\w*preformatted\w*|sourcetext)["'])");
+  static const RE2 code("Code|Verbatim|Preformatted|SourceText");
+  static const RE2 other_code(
+      "(?i)(?:post(?:al)?|zip|bar|dress|area|country|product|qr)[-_ ]?code|code[-_ ]?of");
   return std::ranges::any_of(properties.children, [&](const XmlElement& property) {
-    return is_word_element(property, "pStyle rStyle") &&
-           has_match(property.start_tag.of(file), style);
+    const std::string_view tag = property.start_tag.of(file);
+    return is_word_element(property, "pStyle rStyle") && has_match(tag, code) &&
+           !has_match(tag, other_code);
   });
 }
 
@@ -95,7 +97,7 @@ class ParagraphReader {
       } else if (is_word_element(child, kRunContainers) || is_link_field) {
         read_container(child);
       } else {
-        const bool is_shown = is_listed(child.name, "fldSimple oMath oMathPara");
+        const bool is_shown = is_listed(child.name, "fldSimple oMath oMathPara AlternateContent");
         add(is_shown ? Role::kept : Role::mark, child.bytes().end);
       }
     }

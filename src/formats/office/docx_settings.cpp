@@ -34,8 +34,10 @@ void insert_child(std::string& xml, const XmlElement& parent, std::string elemen
   xml.insert(next == parent.children.end() ? parent.end_tag.begin : next->start_tag.begin, element);
 }
 
-// Text that names no language has the default's, which is the source's whatever it says.
-void set_default_language(std::string& styles, const std::string& tag) {
+}  // namespace
+
+std::string with_default_language(std::string styles, const std::string& language) {
+  const std::string tag = with_region(language);
   const XmlTree tree(styles, {0, styles.size()});
   const XmlElement* element = &tree.root();
   std::vector<std::string_view> path{"docDefaults", "rPrDefault", "rPr", "lang"};
@@ -49,30 +51,28 @@ void set_default_language(std::string& styles, const std::string& tag) {
     std::string start(element->start_tag.of(styles));
     RE2::Replace(&start, value, "");
     RE2::Replace(&start, R"(<(\w+:)lang)", fmt::format(R"(\0 \1val="{}")", tag));
-    styles.replace(element->start_tag.begin, element->start_tag.size(), start);
-    return;
+    return styles.replace(element->start_tag.begin, element->start_tag.size(), start);
   }
   std::string missing = fmt::format(R"(<#lang #val="{}"/>)", tag);
   for (path.pop_back(); !path.empty(); path.pop_back())
     missing = fmt::format("<#{0}>{1}</#{0}>", path.back(), missing);
-  insert_child(styles, *element, missing,
-               "latentStyles style pPrDefault eastAsianLayout specVanish oMath");
+  insert_child(
+      styles, *element, missing,
+      "latentStyles style pPrDefault eastAsianLayout specVanish oMath glow reflection textOutline "
+      "textFill scene3d props3d ligatures numForm numSpacing stylisticSets cntxtAlts");
+  return styles;
 }
-
-}  // namespace
 
 std::string with_proofing_language(std::string xml, const Languages& languages) {
   const std::string tag = with_region(languages.to);
   const RE2 source(R"((<\w+:(?:lang|themeFontLang)\s[^<>]*?\bval=["']))" +
                    RE2::QuoteMeta(primary_language(languages.from)) + R"((?:-[\w-]+)?(["']))");
   RE2::GlobalReplace(&xml, source, "\\1" + tag + "\\2");
-  static const RE2 styles(R"(^[^<]*(?:<\?[^>]*>\s*)?<\w+:styles[\s>])");
-  if (has_match(xml, styles)) set_default_language(xml, tag);
   return xml;
 }
 
 std::string with_fields_refreshed(std::string settings) {
-  static const RE2 earlier(R"(<\w+:updateFields\b[^<>]*/>)");
+  static const RE2 earlier(R"(<\w+:updateFields\b[^<>]*>(?:\s*</\w+:updateFields>)?)");
   RE2::Replace(&settings, earlier, "");
   insert_child(
       settings, XmlTree(settings, {0, settings.size()}).root(), R"(<#updateFields #val="true"/>)",

@@ -41,6 +41,7 @@ class Merger {
         children_(skeleton.spans.size() + 1) {
     std::ranges::sort(kept_);
     breaks_ = place_breaks(skeleton, source.text, text, kept_);
+    keep_marks_in_their_cues();
     for (int i = 0; i < std::ssize(skeleton.spans); ++i) {
       children_[skeleton.spans[i].parent + 1].push_back(i);
     }
@@ -54,6 +55,19 @@ class Merger {
   }
 
  private:
+  // A word's time stamp must lie within its cue's times.
+  void keep_marks_in_their_cues() {
+    for (const auto& [space, source] : breaks_) {
+      for (std::size_t i = 0; source && source->role == Role::cue_break && i < spans_.size(); ++i) {
+        if (!skeleton_.spans[i].is_mark) continue;
+        const std::size_t place = source_.spans[i].begin <= source->offset
+                                      ? std::min(spans_[i].begin, space.begin)
+                                      : std::max(spans_[i].begin, space.end);
+        spans_[i] = {place, place};
+      }
+    }
+  }
+
   // Neighbours may change places, but marks keep their order: a time stamp, a bookmark's two ends.
   void sort_siblings(std::vector<int>& siblings) {
     std::vector<Range> marks;

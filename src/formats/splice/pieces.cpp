@@ -33,7 +33,7 @@ bool has_letters_or_amount(const Piece& piece) {
 bool runs_on(const Piece* before, std::size_t line_size, PieceSpan rest) {
   const auto next = std::ranges::find_if(rest, [](const Piece& piece) {
     return is_content(piece.role) || piece.role == Role::forced_line ||
-           piece.role == Role::boundary;
+           piece.role == Role::boundary || piece.unpaired == Role::kept;
   });
   return before != nullptr && line_size >= kShortestWrappedLine &&
          (ends_with_letter(before->text) || before->text.ends_with(',')) && next != rest.end() &&

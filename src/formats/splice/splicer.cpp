@@ -34,6 +34,8 @@ std::size_t SplicedDocument::extract_segment(std::vector<Piece> run, const Synta
   auto [skeleton, segment] = extract(std::move(run), bytes_, syntax);
   segment.line = line > 0 ? line : line_at(skeleton.bytes.begin);
   check_part_count(segments_.size() + 1, "segments of text", kMaxSegments);
+  markup_count_ += segment.spans.size() + segment.keep.size() + skeleton.breaks.size();
+  check_part_count(markup_count_, "tags, placeholders and line breaks inside its text");
   if (segment.text.size() > kMaxSegmentBytes) {
     fail("line {}: this paragraph is longer than the limit of {} KiB; split it", segment.line,
          kMaxSegmentBytes >> 10);

@@ -61,6 +61,7 @@ class SplicedDocument : public Document {
   std::vector<Range> lines_;
   std::vector<Source> segments_;
   std::vector<Skeleton> skeletons_;
+  std::size_t markup_count_ = 0;
   std::map<Range, std::function<void(Splice&)>, OuterFirst> edits_;
 };
 

@@ -54,14 +54,12 @@ std::optional<Piece> read_cue_markup(std::string_view line, std::size_t position
   if (const std::optional<Tag> tag = read_cue_tag(line, position)) {
     return Piece{tag->is_end ? Role::close : Role::open, tag->bytes, tag->name, Role::mark};
   }
-  // {\i1} and {\i0} are a pair, as are {\c&HFF00FF&} and {\c}.
-  static const RE2 style(R"(^(\{\\(?:([ibus])([01])|(1?c)(&H\w+&?)?)\}))");
-  if (std::string tag, name, on, colour, value;
-      has_match(line.substr(position), style, &tag, &name, &on, &colour, &value)) {
-    return Piece{on == "1" || !value.empty() ? Role::open : Role::close,
-                 {position, position + tag.size()},
-                 name.empty() ? "c" : name,
-                 Role::mark};
+  // Override codes turn a style on, as in {\b1\i1}, and off, as in {\b0\i0} or {\r}.
+  static const RE2 on(R"(\{(?:\\(?:[ibus]1|1?c&H\w+&?))+\})");
+  static const RE2 off(R"(\{(?:\\(?:[ibus]0|1?c|r))+\})");
+  for (const auto& [pattern, role] : {std::pair(&on, Role::open), std::pair(&off, Role::close)}) {
+    if (const std::size_t size = match_length(*pattern, line.substr(position)))
+      return Piece{role, {position, position + size}, "style", Role::mark};
   }
   static const RE2 mark(R"(\{\\[^{}]*\}|<\d[^<>]*>)");
   const std::size_t size = match_length(mark, line.substr(position));
@@ -72,6 +70,7 @@ std::optional<Piece> read_cue_markup(std::string_view line, std::size_t position
 std::vector<Piece> split_at_tags(std::string_view file, Range bytes) {
   const std::string_view line = file.substr(0, bytes.end);
   std::vector<Piece> pieces;
+  bool in_colour = false;
   const auto add_text_until = [&](std::size_t end) {
     if (end == bytes.begin) return;
     const bool is_blank = without_white_edges(file, {bytes.begin, end}).empty();
@@ -79,6 +78,10 @@ std::vector<Piece> split_at_tags(std::string_view file, Range bytes) {
   };
   for (std::size_t at = bytes.begin; (at = line.find_first_of("<{", at)) != kNowhere; ++at) {
     if (std::optional<Piece> tag = read_cue_markup(line, at)) {
+      // A second colour puts the usual one back.
+      const bool is_colour = tag->text == "style" && tag->bytes.of(file).find("c&H") != kNowhere;
+      if (is_colour && in_colour) tag->role = Role::close;
+      in_colour = tag->role == Role::open && (is_colour || in_colour);
       add_text_until(at);
       bytes.begin = tag->bytes.end;
       at = bytes.begin - 1;
@@ -113,7 +116,7 @@ CueLine read_cue_line(std::string_view file, Range bytes, std::size_t cue) {
     opens.pop_back();
   }
   for (const Piece& piece : std::span(pieces).first(first)) {
-    if (piece.role == Role::open && !is_listed(piece.text, "i b u"))
+    if (piece.role == Role::open && !is_listed(piece.text, "i b u style"))
       line.voice += piece.bytes.of(file);
   }
   line.body.assign(pieces.begin() + first, pieces.begin() + last + 1);
@@ -149,7 +152,7 @@ std::string last_line_written(std::string_view output, bool is_vtt) {
   if (line == lines.rend()) return "";
   const std::string tail = (is_vtt ? "WEBVTT\n\n" : "") + std::string(output.substr(line->begin));
   const Cue cue = (is_vtt ? find_vtt_cues : find_srt_cues)(tail).front();
-  return cue.lines.empty() ? "" : shown_text(cue.lines.back().of(tail));
+  return cue.lines.empty() ? "" : std::string(cue.lines.back().of(tail));
 }
 
 class SubtitleReader {
@@ -230,13 +233,15 @@ class SubtitleReader {
             earlier,
             [&](std::size_t i) { return document_.skeleton(i).bytes.begin < line.begin; }) -
         earlier.begin();
-    document_.add_edit(
-        line, [count, is_vtt = is_vtt_, source = std::string(line.of(file_))](Splice& splice) {
-          if (count > 0)
-            splice.parts_of(count - 1);  // so that an update redoes the line with its speech
-          const std::string text = last_line_written(splice.output(), is_vtt);
-          splice.write(text.empty() || text == shown_text(source) ? source : text);
-        });
+    document_.add_edit(line, [count, is_vtt = is_vtt_,
+                              source = std::string(line.of(file_))](Splice& splice) {
+      if (count > 0)
+        splice.parts_of(count - 1);  // so that an update redoes the line with its speech
+      const std::string text = last_line_written(splice.output(), is_vtt);
+      const std::string shown = shown_text(text);
+      const bool has_tags = source.find_first_of("<{") != kNowhere;
+      splice.write(shown.empty() || shown == shown_text(source) ? source : has_tags ? text : shown);
+    });
   }
 
   // The bytes at the start of a line that say who speaks. A word before a colon is a name if it is

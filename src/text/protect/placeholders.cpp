@@ -49,7 +49,7 @@ constexpr Pattern kCode{
     R"(|[\w.]*[[:alnum:]]_+[[:alnum:]][\w.]*|__\w+__|[a-z]+[A-Z][a-z]\w*)"  // identifiers
     R"(|[\w.:>-]+\(\)|\w+(?:\.\w+)+\(\S*\)|\w+(?:(?:::|->)\w+)+|[\w.-]+=\S+)"
     R"(|--[a-z][\w-]*(?:=\S+)?|-[a-zA-Z]|[@#][A-Za-z_][\w./-]*|#[[:xdigit:]]{6})"  // flags, handles
-    R"(|(?i:ctrl|alt|shift|cmd|meta)(?:[+-]\w+)*\+\w+|0x[[:xdigit:]]+|v\d+(?:\.\d+)+[\w.-]*)"
+    R"(|(?i:ctrl|alt|shift|cmd|meta)(?:[+-]\w+)*(?:\+\w+|-[A-Z])|[a-z]{3,}:[a-z]{3}[\w-]*|\S*\[\S+=\S+\]\S*|0x[[:xdigit:]]+|v\d+(?:\.\d+)+[\w.-]*)"
     R"(|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4,12}){4}|\w*(?:\d+[A-Za-z]+){2}\d\w*)"};  // ids, hashes
 constexpr Pattern kEmoticon{R"([:;]-?[()DPp/]+|</?3+|:[a-z0-9_+-]+:)"};
 
@@ -141,7 +141,9 @@ Range without_punctuation(std::string_view text, Range word) {
 
 // Prose words, numbers and abbreviations are told apart from code without a pattern.
 bool may_be_code(std::string_view word) {
-  if (word.starts_with('-') || word.find_first_of("/\\_@#=+(>") != word.npos) return true;
+  if (word.starts_with('-') || (word.size() > 4 && word[word.size() - 2] == '-') ||
+      word.find_first_of("/\\_@#=+(>") != word.npos)
+    return true;
   int changes = 0;  // between letters and digits
   for (std::size_t i = 1; i < word.size(); ++i) {
     const CodePoint before{static_cast<unsigned char>(word[i - 1])};
@@ -214,6 +216,12 @@ std::vector<Range> find_literals(std::string_view text) {
       const bool at_markup = next < enclosed && found[next].begin == begin;
       begin = at_markup ? found[next].end : code_point_at(text, begin).end;
     }
+  }
+
+  static constexpr Pattern kLicence{R"(CC[ -]BY(?:-(?:SA|NC|ND))*(?: \d\.\d(?: [A-Z]{2,3}\b)?)?)"};
+  for (std::size_t at = 0; (at = text.find("CC", at)) != text.npos; ++at) {
+    if (const std::size_t size = match_length(*kLicence, text.substr(at)))
+      found.push_back({at, at + size});
   }
 
   std::ranges::sort(found);

@@ -79,20 +79,53 @@ TEST(Json, AnApostropheNeverQuotesAPlaceholder) {
 }
 
 TEST(Json, LeavesValuesThatAProgramReads) {
-  for (const char* member :
-       {R"("a": "EEEE, MMMM d 'at' h:mm a")", R"("a": "YYYYMMDD")", R"("a": "F j, Y")",
-        R"("a": "LLL")", R"("a": "/shop/:id")", R"("a": "img/front door.png")",
-        R"("a": "btn btn-primary")", R"("a": "true")", R"("a": "GET")", R"("us": "US")",
-        R"("a": "pt_BR")", R"("a": "Georgia, serif")", R"("a": "1px solid red")",
-        R"("headingFont": "Open Sans")", R"("icon": "home")", R"("className": "wide dark")",
-        R"("a": "arrow-left")"}) {
+  for (const char* member : {R"("a": "EEEE, MMMM d 'at' h:mm a")",
+                             R"("a": "YYYYMMDD")",
+                             R"("a": "F j, Y")",
+                             R"("a": "LLL")",
+                             R"("a": "/shop/:id")",
+                             R"("a": "img/front door.png")",
+                             R"("a": "btn btn-primary")",
+                             R"("a": "true")",
+                             R"("a": "GET")",
+                             R"("us": "US")",
+                             R"("a": "pt_BR")",
+                             R"("a": "Georgia, serif")",
+                             R"("a": "1px solid red")",
+                             R"("headingFont": "Open Sans")",
+                             R"("homeIcon": "home")",
+                             R"("iconName": "home")",
+                             R"("getMethod": "GET")",
+                             R"("mainId": "main-content")",
+                             R"("cardClass": "card shadow")",
+                             R"("a": "EUR")",
+                             R"("a": "C:\\Program Files\\My App")",
+                             R"("className": "wide dark")",
+                             R"("a": "arrow-left")"}) {
     EXPECT_THAT(segments_in("json", fmt::format("{{{}}}", member)), ElementsAre()) << member;
   }
-  for (const char* member :
-       {R"("icon": "Icon")", R"("type": "Red car")", R"("read_only": "read-only")", R"("a": "Add")",
-        R"("a": "home")", R"("font": "Pick a typeface")", R"("a": "sign-in page")", R"("a": "YES")",
-        R"("a": "MON")", R"("a": "Do")", R"("a": "I am")", R"("a": "Miss")", R"("a": "and/or")",
-        R"("size": "size")", R"("a": "note: read it")"}) {
+  for (const char* member : {R"("icon": "Icon")",
+                             R"("type": "Red car")",
+                             R"("read_only": "read-only")",
+                             R"("a": "Add")",
+                             R"("a": "home")",
+                             R"("font": "Pick a typeface")",
+                             R"("a": "sign-in page")",
+                             R"("a": "YES")",
+                             R"("a": "MON")",
+                             R"("a": "Do")",
+                             R"("a": "I am")",
+                             R"("a": "Miss")",
+                             R"("a": "BUY")",
+                             R"("a": "I/O error in a.yaml")",
+                             R"("a": "usage: show it;")",
+                             R"("a": "A font, for example, serif")",
+                             R"("loginLink": "here")",
+                             R"("family": "Spouse")",
+                             R"("classes": "none of them")",
+                             R"("a": "and/or")",
+                             R"("size": "size")",
+                             R"("a": "note: read it")"}) {
     EXPECT_EQ(segments_in("json", fmt::format("{{{}}}", member)).size(), 1) << member;
   }
 }
@@ -120,7 +153,25 @@ TEST(Json, OrdinalsGetTheTargetsEndings) {
             R"(["{n, selectordinal, one {#.} other {#.}} Platz"])");
 }
 
+TEST(Json, AnOrdinalAloneNeedsNoModelAndNoOtherNumberIsTakenForOne) {
+  EXPECT_EQ(translated("json", R"(["{n, selectordinal, one {#st} other {#th}}"])", {}),
+            R"(["{n, selectordinal, one {#er} other {#e}}"])");
+  EXPECT_EQ(translated("json", R"({"a_one": "Step 1: {n}st try"})", {"Étape 1 : 1er essai"}),
+            R"({"a_one": "Étape 1 : {n}er essai"})");
+  EXPECT_THAT(segments_in("json", R"(["Your {n}st order"])"), ElementsAre("Your 141st order"));
+}
+
+TEST(Json, AGroupOfLabelsWithAMessageIsNoEntryAndJavaLosesNoApostrophe) {
+  EXPECT_EQ(translated("json", R"({"a": {"message": "Item {0}", "retry": "Again"}})",
+                       {"L'objet ⟦a⟧", "Encore"}),
+            R"({"a": {"message": "L’objet {0}", "retry": "Encore"}})");
+  EXPECT_THAT(segments_in("po", "msgid \"_Open\"\nmsgstr \"\"\n"), ElementsAre("Open"));
+}
+
 TEST(Json, EachNumberStaysWithItsOwnSelector) {
+  EXPECT_THAT(
+      segments_in("json", R"(["{{PLURAL:$1|It is|They are}} red; use {{PLURAL:$1|it|them}}."])"),
+      ElementsAre("It is red; use it.", "They are red; use them."));
   EXPECT_THAT(
       segments_in(
           "json",

@@ -93,6 +93,11 @@ TEST(Anchors, ATranslatedHeadingKeepsItsEnglishOne) {
             "## Emploi<a id=\"use-1\"></a><a id=\"use_1\"></a>\n\n## Same\n\n## Propre {#x}\n");
 }
 
+TEST(Anchors, ARepeatedHeadingKeepsItsNumber) {
+  EXPECT_EQ(translated("markdown", "+++\na = 1\n+++\n# Head\n# `Head`\n", {"Tête"}),
+            "+++\na = 1\n+++\n# Tête {#head}\n# `Head` {#head-1}\n");
+}
+
 TEST(Anchors, FollowTheSitesGenerator) {
   const auto heading = [](const Site& site, const char* page = "## Salt & pepper\n") {
     return format_named("markdown")

@@ -42,7 +42,7 @@ TEST(Markdown, KeepsOneSentenceALine) {
             "> Il faut partir d'ici.\r\n> Il est tard.\r\n");
 }
 
-TEST(Markdown, TranslatesOnlyTitleAndDescriptionInFrontMatter) {
+TEST(Markdown, TranslatesOnlyTheTextInFrontMatter) {
   EXPECT_EQ(
       translated("markdown",
                  "---\ntitle: Note # x\nslug: a note\ndescription: 'It''s here'\n---\nText\n",
@@ -53,6 +53,10 @@ TEST(Markdown, TranslatesOnlyTitleAndDescriptionInFrontMatter) {
   EXPECT_THAT(
       segments_in("markdown", "---\ndescription: >-\n  One\n  two\nauthor:\n  title: no\n---\n"),
       ElementsAre("One two"));
+  EXPECT_THAT(
+      segments_in("markdown",
+                  "---\nhero:\n  tagline: One\n  actions:\n    - text: Two\n      link: no\n---\n"),
+      ElementsAre("One", "Two"));
   EXPECT_THAT(segments_in("markdown", "---\nA heading\n---\n"), ElementsAre("A heading"));
 }
 

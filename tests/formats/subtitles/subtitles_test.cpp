@@ -64,6 +64,9 @@ TEST(Subtitles, KeepSeparateUtterancesInTheirCues) {
 }
 
 TEST(Subtitles, OverrideTagsMoveWithTheirWords) {
+  EXPECT_THAT(
+      segments_in("srt", cues({R"(A {\c&H0000FF&}red{\c&HFFFFFF&} and {\b1\i1}blue{\r} car)"})),
+      ElementsAre("A ‹red› and ‹blue› car"));
   EXPECT_EQ(translated("srt", cues({"A {\\i1}red{\\i0} car"}), {"Une voiture ‹rouge›"}),
             cues({"Une voiture {\\i1}rouge{\\i0}"}));
 }
