@@ -8,7 +8,7 @@ namespace regard {
 
 bool holds_code(std::string_view name) {
   static const RE2 pattern(
-      "(?i)(?:source|inline|live)?[-_]?code(?:[-_]?(?:block|snippet|sample|toggle))?|highlight|kbd"
+      "(?i)(?:source|inline|live)?[-_]?code(?:[-_]?(?:block|snippet|sample|toggle))?|kbd"
       "|mermaid|katex|math|latex|chart|plantuml|goat|graphviz|file-?tree|terminal|comment|raw-?"
       "html");
   return RE2::FullMatch(as_piece(name), pattern);

@@ -6,7 +6,7 @@
 
 namespace regard {
 
-// Whether its body is code or a diagram's source: highlight, CodeBlock, mermaid.
+// Whether its body is code or a diagram's source: CodeBlock, mermaid.
 bool holds_code(std::string_view name);
 // Whether a property, named in lower case, is shown to readers: title, caption.
 bool is_text_property(std::string_view name);

@@ -96,10 +96,13 @@ std::size_t find_end_tag(std::string_view text, std::size_t position, const std:
 void add_missing_charset(SplicedDocument& document) {
   static const RE2 declaration(R"((?i)<meta\s[^>]*charset|<\?xml\s)");
   static const RE2 start(
-      R"((?is)^(?:\s|<!--.*?-->)*(?:(<!doctype[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)(?:\s|<!--.*?-->)*)+)");
+      R"((?is)^(?:\s|<!--.*?-->)*(?:(<(?:!doctype|html|head)(?:\s(?:[^<>{"']|"[^"]*"|'[^']*')*)?>)(?:\s|<!--.*?-->)*)+(<html)?)");
   const std::string_view file = document.bytes();
   re2::StringPiece tag;
-  if (has_match(file, declaration) || !has_match(file, start, &tag)) return;
+  std::string template_tag;  // an <html> with code in it
+  if (has_match(file, declaration) || !has_match(file, start, &tag, &template_tag) ||
+      !template_tag.empty())
+    return;
   const std::size_t end = tag.data() + tag.size() - file.data();
   document.replace({end - 1, end}, R"(><meta charset="utf-8"/>)");
 }

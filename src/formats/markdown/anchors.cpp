@@ -51,7 +51,7 @@ std::vector<std::string> Anchors::ids_for(std::string_view title) {
 }
 
 void Anchors::keep(Range lines, std::string_view title) {
-  static const RE2 own_id(R"((?:\{(?:[^{}]*[\s:*])?#[^{}]+\}|\[#[\w-]+\])[\s#]*$)");
+  static const RE2 own_id(R"((?:\{(?:[^{}]*[\s:*])?(?:#|\bid=)[^{}]+\}|\[#[a-z][\w-]*\])[\s#]*$)");
   static const RE2 closing_marks(R"((\s+#+)$)");
   static const RE2 attribute_list(R"([\w\s](\{(?::| *\.| *[\w-]+=)[^{}]*\})$)");
   const std::string_view file = document_.bytes();

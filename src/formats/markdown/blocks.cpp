@@ -113,10 +113,15 @@ class MarkdownReader {
 
   std::string plain_text(int type, Range bytes) const {
     if (type == MD_TEXT_ENTITY) return decode_reference(bytes.of(masks_.file));
+    std::string text;
     for (const Masks::Island& island : masks_.islands_in(bytes)) {
-      if (island.role == Role::boundary) bytes.end = std::min(bytes.end, island.bytes.begin);
+      if (island.role != Role::boundary && !island.bytes.of(masks_.file).starts_with("[^"))
+        continue;
+      text += Range{std::exchange(bytes.begin, std::min(island.bytes.end, bytes.end)),
+                    island.bytes.begin}
+                  .of(masks_.file);
     }
-    return std::string(bytes.of(masks_.file));
+    return text.append(bytes.of(masks_.file));
   }
 
   void change_block(MD_BLOCKTYPE type, int step) {

@@ -44,9 +44,11 @@ const std::array<InlineSyntax, 6> kInlineSyntax{{
     {':', {R"(:[a-z+][a-z0-9_+-]*:\B(?:)" ATTRIBUTE_LIST ")?"}, Role::object},  // an emoji
     {'[', {R"(\[\[[^\[\]\n]*\]\])"}, Role::kept},                               // a wiki link
     {'[', {R"(\[(?:\w+[._][\w.]+|`[\w.()]+`)\]\[\])"}, Role::kept},  // a link to an identifier
-    {'[', {R"(\[#[\w-]+\] *(?m:\r?$))"}, Role::boundary},            // Nextra's id
+    {'[', {R"(\[#[a-z][\w-]*\] *(?m:\r?$))"}, Role::boundary},       // Nextra's id
     {'+', {R"(\+\+\w[\w+"-]*\+\+)"}, Role::kept},                    // keys to press
-    {'\\', {R"(\\\([^\n()]{0,99}?[\\^_=][^\n]{0,99}?\\\))"}, Role::kept},  // mathematics
+    {'\\',
+     {R"(\\\((?:\w|(?:[^\n\\]|\\[^)])*(?:[\^_=]|\\[a-z])(?:[^\n\\]|\\[^)])*)\\\))"},
+     Role::kept},  // mathematics
 }};
 #undef ATTRIBUTE_LIST
 
@@ -82,8 +84,9 @@ class DialectMasker {
     const bool follows_blank = std::exchange(after_blank_, text.empty());
     in_table_ = in_table_ && !text.empty();
     if (text.empty()) return begin;
-    if (text.begin == begin && follows_blank) {
-      if (const std::size_t end = mask_module_code(masks_, begin); end > begin) return end;
+    if (text.begin == begin) {
+      if (const std::size_t end = mask_module_code(masks_, begin, follows_blank); end > begin)
+        return end;
     }
     text.begin += match_length(list_marks, text.of(file_));
     if (const auto end = skip_fenced_code(begin, text)) return *end;
@@ -111,7 +114,9 @@ class DialectMasker {
     for (std::size_t at = next_line(begin); at < file_.size(); at = next_line(at)) {
       const Range other = text_of_line(at);
       const bool is_indented = other.begin - at > text.begin - begin + 3 && !masks_.site.is_mdx;
-      if (other.of(file_).starts_with(fence) && !is_indented &&
+      const bool is_quoted = std::ranges::count(Range{at, other.begin}.of(file_), '>') >
+                             std::ranges::count(Range{begin, text.begin}.of(file_), '>');
+      if (other.of(file_).starts_with(fence) && !is_indented && !is_quoted &&
           skip_over(file_, other.begin, fence) == other.end) {
         in_table_ = false;
         return at;
@@ -129,6 +134,14 @@ class DialectMasker {
       if (close == kNowhere || !masks_.starts_line(close) || !masks_.ends_line(close + 2))
         return {};
       return masks_.hide_lines({text.begin, close + 2});
+    }
+    static const RE2 equation(R"(^\\\[.*[\\^_=].*\\\]$)");
+    if (line[0] == '\\' && has_match(line, equation)) return masks_.hide_lines(text);
+    if (line.starts_with("\\begin{") && masks_.may_search()) {
+      const std::size_t close =
+          file_.find("\\end" + std::string(line.substr(6, line.find('}') - 5)), text.begin);
+      if (close != kNowhere) return masks_.hide_lines({text.begin, line_end(close)});
+      ++masks_.failed_searches;
     }
     static const RE2 opener(R"(^<(?:(pre|script|style|textarea)(?:[\s>]|$)|!--))");
     std::string name;
@@ -154,9 +167,9 @@ class DialectMasker {
       if (!reads_as_label(title.of(file_))) title = {text.end, text.end};
       masks_.overwrite({text.begin, title.begin}, mask);
       masks_.overwrite({title.end, text.end}, "");
-      mask_inlines(title);
       in_table_ = false;
-      return hide_options(begin, text);
+      const std::size_t end = mask_inlines(title);
+      return end > text.end ? end : hide_options(begin, text);
     }
     return {};
   }
@@ -199,10 +212,8 @@ class DialectMasker {
       return masks_.add_island(start(size), Role::boundary);
     // Markdown goes on inside an element that asks for it.
     static const RE2 holds_markdown(R"(<\w+[^<>]*\smarkdown\b[^<>]*>)");
-    if (line[0] == '<' && match_length(holds_markdown, line) == line.size()) {
-      masks_.overwrite(text, "<?");
-      return masks_.overwrite({text.end - 2, text.end}, "?>");
-    }
+    if (const std::size_t size = line[0] == '<' ? match_length(holds_markdown, line) : 0)
+      return masks_.mask_html(start(size), /*is_block=*/size == line.size());
     return text.begin;
   }
 
@@ -269,7 +280,8 @@ class DialectMasker {
   std::size_t skip_code(std::size_t position) {
     const std::string_view text = through_paragraph(position);
     const Range opener{position, skip_over(text, position, "`")};
-    for (std::size_t at = opener.end; (at = text.find(opener.of(text), at)) != kNowhere;) {
+    for (std::size_t at = opener.end;
+         (at = text.find(opener.of(text), at)) != kNowhere && at < position + kLongestCode;) {
       const std::size_t begin = std::exchange(at, skip_over(text, at, "`"));
       if (at - begin == opener.size()) return at;
     }
@@ -332,6 +344,7 @@ class DialectMasker {
   }
 
   static constexpr std::size_t kLongestInline = 400;
+  static constexpr std::size_t kLongestCode = 2000;
 
   Masks& masks_;
   std::string_view file_;

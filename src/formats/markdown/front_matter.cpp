@@ -72,7 +72,7 @@ void read_scalar(SplicedDocument& document, Range value, bool is_toml) {
   const std::string_view file = document.bytes().substr(0, value.end);
   const char first = byte_at(file, value.begin);
   if (is_one_of(first, "\"'")) return read_quoted_scalar(document, value, is_toml);
-  static const RE2 collection(R"(^([\[{&*!#]|-\s|[\w-]+:\s))");
+  static const RE2 collection(R"(^([\[{&*!#]|-\s|[\w-]+:\s|(?:true|false|null)$))");
   if (is_toml || value.empty() || has_match(value.of(file), collection)) return;
 
   if (is_one_of(first, "|>")) {

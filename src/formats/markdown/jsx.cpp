@@ -19,7 +19,10 @@ std::size_t skip_token(Masks& masks, std::size_t position) {
   if (!is_one_of(start[0], "`\"'") ||
       (start[0] == '\'' && is_ascii_alnum(byte_at(file, position - 1))))
     return position + 1;
-  for (std::size_t at = position + 1; at < file.size(); at += file[at] == '\\' ? 2 : 1) {
+  constexpr std::size_t kLongestQuoted = 1000;
+  const std::size_t end =
+      start[0] == '`' ? file.size() : std::min(file.size(), position + kLongestQuoted);
+  for (std::size_t at = position + 1; at < end; at += file[at] == '\\' ? 2 : 1) {
     if (file[at] == start[0]) return at + 1;
     if (file[at] == '\n' && start[0] != '`') break;
   }
@@ -46,8 +49,19 @@ std::size_t skip_tag(Masks& masks, std::size_t position) {
   static const RE2 plain(R"((?:[\w\s.:/=$-]|"[^"]*"|'[^']*')*)");
   const std::string_view file = masks.file;
   if (match_length(start, file.substr(position, 3)) == 0) return 0;
+  std::ptrdiff_t quotations = 0;
+  for (std::size_t at = position; at > 0 && is_one_of(file[at - 1], kLinePrefix);)
+    quotations += file[--at] == '>' ? 1 : 0;
   for (std::size_t at = position + 1;;) {
     at += match_length(plain, file.substr(at));
+    if (byte_at(file, at) == '>' && masks.starts_line(at) && masks.starts_line(position)) {
+      const std::size_t line = file.find_last_of("\r\n", at);
+      if (std::ranges::count(Range{line, at}.of(file), '>') < quotations) {
+        masks.html[at++] = ' ';  // a quotation's mark
+        continue;
+      }
+    }
+
     if (byte_at(file, at) == '>') return at + 1;
     const std::size_t end = byte_at(file, at) == '{' ? skip_brackets(masks, at) : 0;
     if (end == 0) return 0;
@@ -72,32 +86,35 @@ std::size_t mask_jsx(Masks& masks, std::size_t position) {
   const Range tag{position, skip_tag(masks, position)};
   if (tag.end == 0) return masks.add_island({position, position + 1}, Role::kept);
 
-  // A line of tags becomes a processing instruction: a block of HTML that ends with its line.
+  // A line of tags is a block.
   std::size_t end = tag.end;
   const bool starts_line = masks.starts_line(tag.begin);
   while (starts_line && end > 0 && !masks.ends_line(end))
     end = skip_tag(masks, skip_over(file, end, kBlanks));
   if (starts_line && end > 0) {
-    if (end - tag.begin < 4) return masks.overwrite({tag.begin, end}, "<p>");
-    masks.overwrite({tag.begin, end}, "<?");
-    return masks.overwrite({end - 2, end}, "?>");
+    // HtmlReader ends an inline element with its block, and a <pre> only at its end tag.
+    const std::size_t code = tag.of(file).find("code");
+    if (code <= 2 && end == tag.end && is_one_of(file[tag.begin + code + 4], "> \r\n"))
+      masks.html.replace(tag.begin + code, 4, "pre ");
+    return masks.mask_html({tag.begin, end}, /*is_block=*/true);
   }
   if (is_listed(tag.of(file), "<> </>")) return masks.add_island(tag, Role::boundary);
   static const RE2 component_on_next_line(R"(\s*\n\s*<[A-Z])");
   if (match_length(component_on_next_line, file.substr(tag.end)) > 0)
     masks.cuts.insert(skip_until(file, tag.end, "\r\n"));
-  masks.overwrite(tag, "<x");
-  return masks.overwrite({tag.end - 1, tag.end}, ">");
+  return masks.mask_html(tag, /*is_block=*/false);
 }
 
-std::size_t mask_module_code(Masks& masks, std::size_t position) {
+std::size_t mask_module_code(Masks& masks, std::size_t position, bool follows_blank) {
   // In MDX the keyword is enough. In Markdown, code that could not be prose shows a file to be MDX.
   static const RE2 keyword(R"((?:import|export)[ {])");
   static const RE2 code(R"(import\s*(?:[\w\s,*{}$]+\sfrom\s*)?['"][^'"\s]+['"];?\r?\n)"
                         R"(|export (?:(?:const|let|var) \w+ *=|(?:default )?function \w*\(|\{))");
   const std::string_view file = masks.file;
   constexpr std::size_t kLongestImport = 2000;
-  if (match_length(masks.site.is_mdx ? keyword : code, file.substr(position, kLongestImport)) == 0)
+  if (!is_one_of(file[position], "ie") || !(follows_blank || masks.site.is_mdx) ||
+      match_length(masks.site.is_mdx && follows_blank ? keyword : code,
+                   file.substr(position, kLongestImport)) == 0)
     return position;
   masks.site.is_mdx = true;
   static const RE2 blank_line(R"(\r?\n[ \t]*\r?\n)");

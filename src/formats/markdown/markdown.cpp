@@ -120,7 +120,8 @@ class MarkdownSplice : public Splice {
         expect_same(part.bytes->end - 1, output().size() - 1);
       }
     }
-    expect_same(skeleton.bytes.end, output().size());
+    if (!is_white(byte_at(source_.bytes(), skeleton.bytes.end)))
+      expect_same(skeleton.bytes.end, output().size());
   }
 
   // A kept part's own delimiters cannot be rewritten, and fail if they touch a word or each other.

@@ -18,6 +18,13 @@ std::size_t Masks::overwrite(Range bytes, std::string_view start, char filling) 
   return bytes.end;
 }
 
+// A processing instruction is the one block of HTML that can end on its first line.
+std::size_t Masks::mask_html(Range bytes, bool is_block) {
+  if (bytes.size() < 4) return overwrite(bytes, is_block ? "<p>" : "<x>");
+  overwrite(bytes, is_block ? "<?" : "<x");
+  return overwrite({bytes.end - 2, bytes.end}, is_block ? "?>" : " >");
+}
+
 std::span<const Masks::Island> Masks::islands_in(Range bytes) const {
   const auto from = [&](std::size_t position) {
     return std::ranges::partition_point(
@@ -37,9 +44,11 @@ bool Masks::ends_line(std::size_t position) const {
 }
 
 std::size_t Masks::find(const std::string& text, std::size_t position) {
-  const auto [found, is_new] = found_.try_emplace(text);
-  if (is_new || found->second < position) found->second = file.find(text, position);
-  return found->second;
+  const auto [entry, is_new] = searched_.try_emplace(text);
+  Range& known = entry->second;
+  if (is_new || position < known.begin || position > known.end)
+    known = {position, file.find(text, position)};
+  return known.end;
 }
 
 }  // namespace regard

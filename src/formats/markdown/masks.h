@@ -28,11 +28,14 @@ class Masks {
   // The lines become an empty heading, which ends a paragraph and holds no text.
   std::size_t hide_lines(Range bytes) { return overwrite(bytes, "#"); }
 
+  // HTML for HtmlReader, inside a paragraph or as a block that ends with its line.
+  std::size_t mask_html(Range bytes, bool is_block);
+
   std::span<const Island> islands_in(Range bytes) const;
-  // Whether only white space, and a quotation's marks, share the lines of `bytes`.
+  // Whether its line has only white space and a quotation's marks before it, or only blanks after.
   bool starts_line(std::size_t position) const;
   bool ends_line(std::size_t position) const;
-  // The next `text` from `position` on. Going through a file with it takes linear time.
+  // The next `text` from `position` on. It is remembered, so a pass through a file is linear.
   std::size_t find(const std::string& text, std::size_t position);
 
   const std::string_view file;
@@ -47,7 +50,7 @@ class Masks {
 
  private:
   std::vector<Island> islands_;
-  std::map<std::string, std::size_t> found_;
+  std::map<std::string, Range> searched_;  // for each text, from where to its next occurrence
 };
 
 // Punctuation that means nothing to md4c.
@@ -76,6 +79,6 @@ class TemplateMasker {
 
 // In MDX: a JSX tag or an {expression}; an import or an export.
 std::size_t mask_jsx(Masks& masks, std::size_t position);
-std::size_t mask_module_code(Masks& masks, std::size_t position);
+std::size_t mask_module_code(Masks& masks, std::size_t position, bool follows_blank);
 
 }  // namespace regard

@@ -27,6 +27,25 @@ const RE2& tag_start() {
   return pattern;
 }
 
+// Tabs hold code in the themes of Kubernetes and Docsy.
+bool opens_code(const std::string& name, std::string_view tag) {
+  return holds_code(name) || name == "highlight" || tag.find("codelang=") != kNowhere ||
+         (name == "tabpane" && tag.find("text=") == kNowhere);
+}
+
+// Whether the line before ends in the middle of a sentence.
+bool follows_words(std::string_view file, std::size_t position) {
+  static const RE2 unfinished(R"([A-Za-z,]\r?\n[ \t>]*$)");
+  constexpr std::size_t kReach = 80;
+  return has_match(Range{position - std::min(position, kReach), position}.of(file), unfinished);
+}
+
+std::size_t indentation_at(std::string_view file, std::size_t position) {
+  std::size_t spaces = 0;
+  while (spaces < position && file[position - spaces - 1] == ' ') ++spaces;
+  return spaces;
+}
+
 }  // namespace
 
 TemplateMasker::TemplateMasker(Masks& masks, SplicedDocument& document)
@@ -49,6 +68,8 @@ std::size_t TemplateMasker::mask(std::size_t position) {
   const std::size_t close = masks_.find(closer, position + 2);
   if (close == kNowhere || close > position + kLongestTag) return position;
   Range tag{position, close + closer.size()};
+  static const RE2 blank_line(R"(\n\s*\n)");
+  if (!is_hugo && has_match(tag.of(file), blank_line)) return position;
   masks_.site.has_heading_ids |= is_hugo;
 
   re2::StringPiece rest = as_piece(tag.of(file));
@@ -56,14 +77,14 @@ std::size_t TemplateMasker::mask(std::size_t position) {
   std::string name;
   RE2::Consume(&rest, tag_start(), &closes, &name);
   const bool is_paired = paired_.contains(name) && file[close - 1] != '/';
-  if (is_paired && closes.empty() && holds_code(name) && masks_.may_search()) {
+  const bool is_code = is_paired && closes.empty() && opens_code(name, tag.of(file));
+  if (is_code && masks_.may_search()) {
     const RE2 end(R"(\{(?:\{[<%]|%-?)\s*(?:/\s*|end))" + RE2::QuoteMeta(name) +
                   R"(\s*-?[>%]\}\}?)");
     re2::StringPiece after = as_piece(file.substr(tag.end));
     const bool is_closed = RE2::FindAndConsume(&after, end);
     masks_.failed_searches += is_closed ? 0 : 1;
     if (is_closed) tag.end = file.size() - after.size();
-    name.clear();
   } else if (closes.empty() && !name.empty()) {
     read_parameters(name, {tag.end - rest.size(), close});
   }
@@ -74,14 +95,16 @@ std::size_t TemplateMasker::mask(std::size_t position) {
 
   const bool starts = masks_.starts_line(tag.begin);
   const bool ends = masks_.ends_line(tag.end);
-  const std::size_t before = file.find_last_not_of(" \t>", tag.begin - 1);
-  const std::size_t previous = before - (byte_at(file, before - 1) == '\r' ? 2 : 1);
-  const bool is_in_sentence =
-      tag.begin > 0 && (is_ascii_letter(byte_at(file, previous)) || byte_at(file, previous) == ',');
   const bool is_statement = start[1] == '%' || is_paired;
-  if (starts && ends && (is_statement || (is_hugo && !is_in_sentence)))
-    return masks_.hide_lines(tag);
-  if (!is_paired || name.empty()) {
+  if (starts && ends && (is_statement || (is_hugo && !follows_words(file, tag.begin)))) {
+    // In nested tags each body is indented by two more, as a list item's is.
+    const std::size_t margin = indentation_at(file, tag.begin);
+    const bool indents_body =
+        is_paired && closes.empty() && !is_code && margin > 0 &&
+        indentation_at(file, skip_over(file, tag.end, kWhiteSpace)) == margin + 2;
+    return indents_body ? masks_.overwrite(tag, "- #") : masks_.hide_lines(tag);
+  }
+  if (!is_paired || is_code) {
     return masks_.add_island(
         tag, is_listed(name, "if else elif elsif for set assign") ? Role::boundary : Role::kept);
   }

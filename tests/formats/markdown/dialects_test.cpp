@@ -36,6 +36,27 @@ TEST(Dialects, LeaveDirectivesAlone) {
   }
 }
 
+TEST(Dialects, TellCodeAndMathematicsFromTheProseAroundThem) {
+  for (const auto& [page, segments] : std::vector<std::pair<const char*, Texts>>{
+           {"{{< tab codelang=\"sh\" >}}\necho it\n{{< /tab >}}\n\\begin{align}\nan "
+            "x\n\\end{align}\n",
+            {}},
+           {"If \\(x\\) is \\(a^2\\)", {"If ⟦\\(x\\)⟧ is ⟦\\(a^2\\)⟧"}},
+           {"!!! note \"A {{ b\"\n\n    Say {{ c }}\n", {"A {{ b", "Say ⟦{{ c }}⟧"}},
+           {"<details markdown><summary>One</summary>\nSee [it](a/b).\n</details>\n",
+            {"One", "See ‹it›."}},
+           {"{{< a >}}\n  {{< b >}}\n    Text\n  {{< /b >}}\n{{< /a >}}\n", {"Text"}},
+           {"```\n> ```\n```\n\n!!! tip\n\n    Text\n", {"Text"}}}) {
+    EXPECT_EQ(segments_in("markdown", page), segments) << page;
+  }
+  EXPECT_THAT(
+      segments_in(
+          "mdx",
+          "# Top\nimport A from 'a';\n\n> <Card\n>   title=\"One\"\n> />\n\n<code>\nno\n</code>\n\n"
+          "A <Highlight>red</Highlight> car\n"),
+      ElementsAre("Top", "One", "A ‹red› car"));
+}
+
 TEST(Dialects, AnAttributeListMovesWithItsSpan) {
   EXPECT_EQ(
       translated("markdown", "The [red](u){ .big target=_blank } car\n", {"La voiture ‹rouge›"}),
@@ -108,6 +129,7 @@ TEST(Anchors, FollowTheSitesGenerator) {
   EXPECT_EQ(heading({.has_heading_ids = true}, "## Salt {.big}\n"), "## Sel {.big #salt}\n");
   EXPECT_EQ(heading({.separator = "_"}),
             "## Sel<a id=\"salt--pepper\"></a><a id=\"salt_pepper\"></a>\n");
+  EXPECT_EQ(heading({}, "## Salt[^1] { .big }\n"), "## Sel[^1]<a id=\"salt\"></a> { .big }\n");
   EXPECT_EQ(heading({}, "## Salt\n{{< toc >}}\n"), "## Sel {#salt}\n{{< toc >}}\n");
 }
 
