@@ -10,9 +10,9 @@ namespace regard {
 namespace {
 
 constexpr std::size_t kNeighbours = 4;
-constexpr float kTemperature = 0.05F;
+constexpr float kTemperature = 0.2F;
 constexpr float kLeastStateCosine = 0.5F;  // from here to 1, the examples' share grows from 0 to 1
-constexpr float kMostAttentionElsewhere = 0.35F;
+constexpr float kMostAttentionElsewhere = 0.2F;
 
 // Finds the target tokens that translate words which the sentence does not have. Without them,
 // "Enable sound" can lend "Disable sound" its word for sound, and not its verb.
