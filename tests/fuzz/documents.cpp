@@ -7,6 +7,7 @@
 #include "base/ascii.h"
 #include "base/encoding.h"
 #include "base/error.h"
+#include "formats/format.h"
 #include "support/fake_translations.h"
 #include "support/word_files.h"
 
@@ -45,6 +46,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (regard::format_named(format)->is_binary) continue;
     check_format(format, text, has_fields || format == "po" || (format == "json" && has_ordinal));
   }
-  if (has("<w:p")) check_format("docx", regard::fake::word_file(text), false);
+  if (has("<w:p")) check_format("docx", regard::fake::word_file(text), has_fields || has("binding"));
   return 0;
 }

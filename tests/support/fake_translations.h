@@ -56,10 +56,10 @@ class Hostile {
          "&lt;", "&#65;",  "\\",  "\\n", "\"",      "'",    "''",   "#",    "-",        "+",
          "1.",   "===",    "---", "|",   "$",       "{",    "}",    "{x}",  "%",        "%s",
          ":",    "!",      "(",   ")",   "\n",      "\n\n", "\r",   "\t",   "    ",     "é",
-         "«",    "\u00A0", "l'",  "]]>", "{\\an8}", "7)",   "NOTE", "msgid"});
+         "«",    "\u00A0", "l'",  "]]>", "{\\an8}", "7)",   "NOTE", "msgid", "!!!", ":::", "{{", "}}", "{%", "import "});
     const std::string_view text = source_->text;
     for (std::size_t count = pick(5); count > 0; --count) {
-      if (pick(2) == 0) {
+      if (pick(2) == 0 || text.empty()) {
         result_.text += kSyntax[pick(kSyntax.size())];
       } else {
         const std::size_t begin = text.rfind(' ', pick(text.size())) + 1;

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 #include <utility>
 
 #include "base/ascii.h"
@@ -197,7 +196,11 @@ class SubtitleReader {
       speech_size_ += line.text.size();
     }
     document_.add_segments(pieces_, syntax());
-    for (const Range line : repeats_) repeat_translation(line);
+    std::size_t count = 0;
+    for (const Range line : repeats_) {
+      while (count < document_.segments().size() && document_.skeleton(count).bytes.begin < line.begin) ++count;
+      repeat_translation(line, count);
+    }
   }
 
  private:
@@ -226,13 +229,8 @@ class SubtitleReader {
     }
   }
 
-  void repeat_translation(Range line) {
-    const auto earlier = std::views::iota(std::size_t{0}, document_.segments().size());
-    const std::size_t count =
-        std::ranges::partition_point(
-            earlier,
-            [&](std::size_t i) { return document_.skeleton(i).bytes.begin < line.begin; }) -
-        earlier.begin();
+  // `count` segments start before the line.
+  void repeat_translation(Range line, std::size_t count) {
     document_.add_edit(line, [count, is_vtt = is_vtt_,
                               source = std::string(line.of(file_))](Splice& splice) {
       if (count > 0)
