@@ -12,9 +12,9 @@ The examples of the CommonMark specification count as files too, if it is in the
 import argparse
 import io
 import re
-import zipfile
 import subprocess
 import sys
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path

@@ -69,7 +69,7 @@ class PipelineTest : public testing::Test, public Reporter {
     };
     Plan plan = make_plan(options_, false, *this);
     if (in_memory_) plan.jobs.at(0).in_memory = &*in_memory_;
-    const Languages languages{"en", "fr"};
+    Languages languages{"en", "fr"};
     const auto load = [&](const std::vector<TextPair>& /*pairs*/) {
       return SegmentTranslator{submit, languages, fingerprint};
     };

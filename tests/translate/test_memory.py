@@ -12,7 +12,8 @@ PAIRS = [
     ("She bought a red car.", "Elle s'est offert une auto rouge."),
 ]
 UNITS = "".join(
-    f'<tu><tuv xml:lang="fr-FR"><seg>{b}</seg></tuv><tuv xml:lang="EN"><seg><ph>x</ph>{a}</seg></tuv></tu>'
+    f'<tu><tuv xml:lang="fr-FR"><seg>{b}</seg></tuv>'
+    f'<tuv xml:lang="EN"><seg><ph>x</ph>{a}</seg></tuv></tu>'
     for a, b in PAIRS
 )
 FILES = {

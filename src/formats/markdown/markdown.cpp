@@ -177,7 +177,8 @@ Written MarkdownDocument::write_with_edits(std::span<const Translation> translat
     const MarkdownSplice splice(*this, translations, escaping);
     const std::set<std::size_t> misread = splice.misread_segments({splice.output(), options_});
     for (const std::size_t i : misread) {
-      escaping[i] = round < kPatientRounds && translations[i].text != segments()[i].text ? static_cast<Escaping>(static_cast<int>(escaping[i]) + 1)
+      escaping[i] = round < kPatientRounds && translations[i].text != segments()[i].text
+                        ? static_cast<Escaping>(static_cast<int>(escaping[i]) + 1)
                         : Escaping::source;
     }
     if (!misread.empty()) continue;

@@ -198,7 +198,9 @@ class SubtitleReader {
     document_.add_segments(pieces_, syntax());
     std::size_t count = 0;
     for (const Range line : repeats_) {
-      while (count < document_.segments().size() && document_.skeleton(count).bytes.begin < line.begin) ++count;
+      while (count < document_.segments().size() &&
+             document_.skeleton(count).bytes.begin < line.begin)
+        ++count;
       repeat_translation(line, count);
     }
   }

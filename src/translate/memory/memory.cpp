@@ -98,7 +98,8 @@ bool Memory::is_negated(std::string_view text) const {
 }
 
 std::span<const Memory::Posting> Memory::postings_of(std::uint32_t word) const {
-  return std::ranges::equal_range(postings_, word, {}, &Posting::word);
+  return {std::ranges::lower_bound(postings_, word, {}, &Posting::word),
+          std::ranges::upper_bound(postings_, word, {}, &Posting::word)};
 }
 
 // The square of a word's inverse document frequency.
