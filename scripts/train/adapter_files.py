@@ -37,13 +37,27 @@ def read_adapter(folder: Path) -> Adapter:
     return Adapter(config["base_model_name_or_path"], factors, settings)
 
 
+def balanced(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
+    """Factors of one size, with the same product. Both then fit in half precision."""
+    balance = (b.norm() / a.norm()).sqrt().clamp(min=1e-3)
+    return a * balance, b / balance
+
+
+def halfway(start: Adapter, trained: Adapter) -> Adapter:
+    """The mean of an adapter and what further training made of it, which forgets less."""
+    factors = {}
+    for name, pair in trained.factors.items():
+        (a, b), (first_a, first_b) = balanced(*pair), balanced(*start.factors[name])
+        factors[name] = ((a + first_a) / 2, (b + first_b) / 2)
+    return Adapter(trained.base, factors, trained.settings)
+
+
 def write_adapter(adapter: Adapter, folder: Path) -> None:
-    tensors = {}
-    for name, (a, b) in adapter.factors.items():
-        # Factors of one size both stay within the range of half precision.
-        balance = (b.norm() / a.norm()).sqrt().clamp(min=1e-3)
-        tensors[KEY.format(name, "A")] = (a * balance).half().contiguous()
-        tensors[KEY.format(name, "B")] = (b / balance).half().contiguous()
+    tensors = {
+        KEY.format(name, letter): factor.half().contiguous()
+        for name, pair in adapter.factors.items()
+        for letter, factor in zip("AB", balanced(*pair), strict=True)
+    }
     config = {
         "peft_type": "LORA",
         "task_type": "SEQ_2_SEQ_LM",

@@ -27,7 +27,7 @@ class Covariance:
         self.count = 0
 
     def add(self, vectors: Tensor) -> None:
-        rows = vectors.detach().flatten(0, -2)
+        rows = vectors.detach().flatten(0, -2).float()
         self.sum += rows.T @ rows if self.full else rows.square().sum(0)
         self.count += len(rows)
 

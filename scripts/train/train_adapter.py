@@ -18,9 +18,9 @@ from typing import Any
 import polib
 import torch
 import transformers
-from adapter_files import Adapter, read_adapter, write_adapter
+from adapter_files import Adapter, halfway, read_adapter, write_adapter
 from cleaning import SENTENCE_BREAK, key_of, plain
-from lora import add_lora
+from lora import PRODUCT_TYPE, add_lora
 from pair_files import PairFileError
 from training import Checkpoint, train
 
@@ -107,6 +107,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--exclude", type=Path, nargs="+", default=[], help="files of English lines to leave out")
     add("--rank", type=int, default=16, choices=range(1, 129), metavar="N", help="if new")
     add("--passes", type=int, default=1, choices=range(1, 101), metavar="N")
+    add("--halfway", action="store_true", help="write the mean of the start and the result")
     add("--seed", type=int, default=0)
     add("--threads", type=int, default=torch.get_num_threads(), choices=range(1, 1025), metavar="N")
     return parser.parse_args()
@@ -138,16 +139,17 @@ def main() -> None:
     ]
     report(f"training on {len(tokens)} pairs")
 
-    layers = add_lora(model, start.rank if start else options.rank)
+    layers = add_lora(model, start.rank if start else options.rank, PRODUCT_TYPE)
     for name, (a, b) in start.factors.items() if start else ():
-        layers[name].a.data, layers[name].b.data = a, b.T.contiguous()
+        layers[name].a.data, layers[name].b.data = a.clone(), b.T.clone(memory_format=torch.contiguous_format)
     first_values = [layer.b.sum().item() for layer in layers.values()]
     recipe = repr((base, first_values, options.rank, options.seed, batches))
     checkpoint = Checkpoint(options.output / "checkpoint.pt", recipe)
     train(model, list(layers.values()), batches, checkpoint, options.threads, report)
 
     factors = {name: (layer.a.detach(), layer.b.detach().T) for name, layer in layers.items()}
-    write_adapter(Adapter(base, factors, settings), options.output)
+    trained = Adapter(base, factors, settings)
+    write_adapter(halfway(start, trained) if start and options.halfway else trained, options.output)
     checkpoint.path.unlink()
     report(f"done; use it as regard --adapter {options.output}")
 

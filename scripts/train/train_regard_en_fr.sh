@@ -10,18 +10,23 @@ public=$corpus/train
 
 train() {
   "$root/scripts/train/train_adapter.py" "$@" --threads 2 \
-    --exclude "$corpus"/{mt,align,markup}/*.en "$corpus"/files/json/*.en.json \
+    --exclude "$corpus"/{mt,align,markup}/*.en "$corpus"/files/{json/*.en.json,po/*.po} \
     "$root"/tests/quality/{sentences.tsv,held_out.txt}
 }
 
 [ -f "$output/first/adapter_config.json" ] || train -m google-t5/t5-base -o "$output/first" \
-  "$written"/{chat,guides,labels,letters,messages,negations,news}.tsv \
-  "$written"/{prose,recipes,reference,senses,speech,technical}.tsv \
-  "$public"/everyday-{tatoeba.tsv,short.tsv:10000} \
-  "$public"/interface-{mozilla.tsv:4500,libreoffice.tsv:2500,django.tsv} \
-  "$public"/{web-mozilla.tsv:400,docs-python.tsv:400,prose-tico19.tsv:200}
+  "$written"/{applications,chat,commands,exchanges,films,formulas,idioms,labels,letters}.tsv \
+  "$written"/{messages,names,negations,recipes,replay,replies,senses,sounds,speech,technical}.tsv \
+  "$written"/{guides,news,prose,reference}.tsv:300 \
+  "$public"/everyday-{tatoeba.tsv,short.tsv:32000} \
+  "$public"/interface-{mozilla.tsv,libreoffice.tsv:6000,django.tsv} \
+  "$public"/{web-mozilla.tsv:600,docs-python.tsv:600}
 
-train -m "$output/first" -o "$output" --seed 1 \
-  "$written"/{commands.tsv,exchanges.tsv,labels.tsv:500,messages.tsv:300,negations.tsv:300} \
-  "$written"/{chat.tsv:250,letters.tsv:150,speech.tsv:500,news.tsv:200,reference.tsv:200,guides.tsv:200} \
-  "$public"/{everyday-short.tsv:3500,everyday-tatoeba.tsv:700,interface-mozilla.tsv:1200}
+# Short, fixed phrases are named more than once: the model must learn them by heart.
+train -m "$output/first" -o "$output" --seed 1 --halfway \
+  "$written"/{scenes,vocabulary,manuals,films,idioms,speech,exchanges,replay}.tsv \
+  "$written"/{replies,replies,sounds,sounds,sounds,formulas,formulas,names,applications}.tsv \
+  "$written"/{labels.tsv:1200,messages.tsv:400,commands.tsv:600,negations.tsv,senses.tsv:400} \
+  "$written"/{chat.tsv:400,letters.tsv:400,recipes.tsv:200,technical.tsv:300} \
+  "$public"/everyday-{tatoeba.tsv:5000,short.tsv:8000} \
+  "$public"/interface-{mozilla.tsv:4500,libreoffice.tsv:1500}

@@ -46,6 +46,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (regard::format_named(format)->is_binary) continue;
     check_format(format, text, has_fields || format == "po" || (format == "json" && has_ordinal));
   }
-  if (has("<w:p")) check_format("docx", regard::fake::word_file(text), has_fields || has("binding"));
+  if (has("<w:p"))
+    check_format("docx", regard::fake::word_file(text), has_fields || has("binding"));
   return 0;
 }

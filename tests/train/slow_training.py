@@ -68,7 +68,11 @@ def test_sparse_layers_give_the_gradients_of_dense_ones():
         )
         model = T5ForConditionalGeneration(config).eval()
         model.config.feed_forward_proj = projection  # now it only tells add_lora() what to choose
-        factors = [each for layer in add_lora(model, 2).values() for each in (layer.a, layer.b)]
+        factors = [
+            each
+            for layer in add_lora(model, 2, torch.float32).values()
+            for each in (layer.a, layer.b)
+        ]
         for factor in factors:
             factor.data.normal_(0, 0.1)
         tokens = torch.randint(1, 50, (3, 7))
