@@ -138,12 +138,12 @@ class MarkdownSplice : public Splice {
     return without_white_edges(source_.bytes(), skeleton.spans[part.span].open).of(source_.bytes());
   }
 
-  // Emphasis with an attribute list cannot be.
+  // Parsers differ on ~~ beside an escape. Emphasis with an attribute list cannot become a tag.
   bool is_written_as_tag(const OutputPart& part, const Skeleton& skeleton,
                          Escaping escaping) const {
-    return escaping == Escaping::html_tags &&
-           (part.role == Role::open || part.role == Role::close) &&
-           !emphasis_tag(opener_of(part, skeleton)).empty() &&
+    if (part.role != Role::open && part.role != Role::close) return false;
+    const std::string_view tag = emphasis_tag(opener_of(part, skeleton));
+    return !tag.empty() && escaping >= (tag == "del" ? Escaping::full : Escaping::html_tags) &&
            !skeleton.spans[part.span].close.of(source_.bytes()).ends_with('}');
   }
 

@@ -17,7 +17,7 @@ constexpr std::size_t kMostNearPairs = 8;
 constexpr int kPairsForEachWord = 3;
 constexpr std::size_t kMostCandidates = 40;
 constexpr std::size_t kMostPostings = 20'000;  // read for one sentence, those of rare words first
-constexpr float kLeastCosine = 0.25F;
+constexpr float kLeastCosine = 0.2F;
 constexpr std::size_t kSamplePairs = 24;
 
 // "File" and "files" are one word. `word` is in lower case.
