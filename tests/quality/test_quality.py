@@ -16,7 +16,7 @@ from evaluate_alignment import alignment_error, links_of
 from sacrebleu import corpus_bleu, corpus_chrf
 
 # The limits leave room for other kernel sets. With avx2, t5-base has BLEU 74.4, chrF 84.4 and an
-# alignment error of 1.1%; t5-small has 69.9, 82.6 and 1.6%; regard-en-fr has 83.9 and 90.9.
+# alignment error of 1.1%; t5-small has 69.9, 82.6 and 1.6%.
 LEAST_BLEU_AND_CHRF = {
     "regard-en-fr": (80.0, 88.5),
     "t5-base": (72.5, 83.0),
