@@ -141,7 +141,10 @@ def main() -> None:
 
     layers = add_lora(model, start.rank if start else options.rank, PRODUCT_TYPE)
     for name, (a, b) in start.factors.items() if start else ():
-        layers[name].a.data, layers[name].b.data = a.clone(), b.T.clone(memory_format=torch.contiguous_format)
+        layers[name].a.data, layers[name].b.data = (
+            a.clone(),
+            b.T.clone(memory_format=torch.contiguous_format),
+        )
     first_values = [layer.b.sum().item() for layer in layers.values()]
     recipe = repr((base, first_values, options.rank, options.seed, batches))
     checkpoint = Checkpoint(options.output / "checkpoint.pt", recipe)

@@ -32,7 +32,7 @@ def pairs(tmp_path):
 
 def test_an_adapter_teaches_regard_a_term_and_loads_in_peft(regard, pairs):
     script = ROOT / "scripts/train/train_adapter.py"
-    command = [sys.executable, script, pairs, "-m", MODEL, "--passes", "40", "-o", "mine"]
+    command = [sys.executable, script, pairs, "-m", MODEL, "--passes", "100", "-o", "mine"]
     subprocess.run(command, cwd=regard.folder, check=True)
     assert "rouge" in regard("Paint the red house")
     assert regard("--adapter", "mine", "Paint the red house") == "Peindre la maison pourpre\n"
