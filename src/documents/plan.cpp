@@ -193,7 +193,7 @@ class Planner {
     return nullptr;
   }
 
-  // Adds `root / folder` and all that is under it, in the order of the names' bytes. Hidden
+  // Adds `root / folder` and all that is under it, in the order of the names' bytes. Most hidden
   // entries, the output folder and those of other runs are left out.
   void add_folder(const fs::path& root, const fs::path& mirror, const fs::path& folder = {}) {
     if (leaves_output_folder(mirror / folder)) return;

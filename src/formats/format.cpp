@@ -97,8 +97,7 @@ bool is_configuration(const std::filesystem::path& path) {
 }  // namespace
 
 std::string Format::encoding_of(std::string_view bytes) const {
-  // Many files that say Latin-1 were saved again as UTF-8, and no Latin-1 text is valid as
-  // that.
+  // Many files that say Latin-1 are UTF-8 by now, which real Latin-1 text never passes for.
   std::string charset;
   if (charset_pattern.empty() || !error_of([&] { decode_text(bytes); }) ||
       !has_match(bytes, RE2(as_piece(charset_pattern), RE2::Latin1), &charset)) {

@@ -5,9 +5,16 @@
 
 #include <string_view>
 
+#include "regard/range.h"
+
 namespace regard {
 
 inline re2::StringPiece as_piece(std::string_view text) { return {text.data(), text.size()}; }
+
+// Where in `text` a match or a group lies.
+inline Range range_in(std::string_view text, re2::StringPiece found) {
+  return Range{0, found.size()}.shifted(found.data() - text.data());
+}
 
 template <class... Captures>
 bool has_match(std::string_view text, const RE2& pattern, Captures... captures) {

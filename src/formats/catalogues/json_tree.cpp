@@ -9,6 +9,13 @@
 namespace regard {
 namespace {
 
+// Past the closing quote of the string that opens at `position`; past the text if it has none.
+std::size_t skip_string(std::string_view text, std::size_t position) {
+  ++position;
+  while (byte_at(text, position = skip_until(text, position, "\"\\")) == '\\') position += 2;
+  return position + 1;
+}
+
 // It runs before the syntax is checked, to refuse deep nesting first, and so must survive any text.
 class JsonScanner {
  public:
@@ -26,8 +33,7 @@ class JsonScanner {
       }
       ++at_;
     } else if (read.opener == '"') {
-      for (++at_; byte_at(text_, at_ = skip_until(text_, at_, "\"\\")) == '\\';) at_ += 2;
-      ++at_;
+      at_ = skip_string(text_, at_);
     } else {
       at_ = skip_until(text_, at_ + 1, " \t\r\n,]}");
     }
@@ -65,8 +71,7 @@ std::string without_comments(std::string_view text) {
   for (std::size_t at = 0; (at = skip_until(text, at, "/\"")) < text.size();) {
     const std::size_t begin = at++;
     if (text[begin] == '"') {
-      while (byte_at(text, at = skip_until(text, at, "\"\\")) == '\\') at += 2;
-      ++at;
+      at = skip_string(text, begin);
     } else if (is_one_of(byte_at(text, at), "/*")) {
       const std::size_t close =
           text[at] == '/' ? skip_until(text, at, "\r\n") : text.find("*/", at + 1);

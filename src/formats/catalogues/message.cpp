@@ -259,7 +259,7 @@ class MessageReader {
         has_selector(range) || !has_match(range.of(text_), ordinal, &number, &suffix)) {
       return false;
     }
-    const Range place = Range{0, number.size()}.shifted(number.data() - text_.data());
+    const Range place = range_in(text_, number);
     const int value = sample_ordinal(suffix, context);
     ++context.copies;
     const std::string sample = std::to_string(value);

@@ -48,9 +48,7 @@ std::map<std::size_t, Piece> find_light_markup(std::string_view text) {
   const bool has_counts = !pieces.empty() || text.find(",*]") != kNowhere;
   for (const auto& [pattern, role] : kLightMarkup) {
     std::array<re2::StringPiece, 2> groups;
-    const auto range_of = [&](int i) {
-      return Range{0, groups[i].size()}.shifted(groups[i].data() - text.data());
-    };
+    const auto range_of = [&](int i) { return range_in(text, groups[i]); };
     for (std::size_t at = 0; pattern->Match(as_piece(text), at, text.size(), RE2::UNANCHORED,
                                             groups.data(), role == Role::open ? 2 : 1);
          at = range_of(0).end) {

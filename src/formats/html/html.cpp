@@ -316,7 +316,7 @@ void HtmlReader::declare_utf8(Range markup) {
   re2::StringPiece name;
   if (has_match(markup.of(text_), declared, &name) &&
       ascii_lower({name.data(), name.size()}) != "utf-8") {
-    document_.replace(Range{0, name.size()}.shifted(name.data() - text_.data()), "utf-8");
+    document_.replace(range_in(text_, name), "utf-8");
   }
 }
 

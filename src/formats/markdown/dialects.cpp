@@ -163,7 +163,7 @@ class DialectMasker {
       re2::StringPiece found;
       if (!RE2::FullMatch(as_piece(text.of(file_)), *pattern, &found)) continue;
       Range title{text.end, text.end};
-      if (!found.empty()) title = Range{0, found.size()}.shifted(found.data() - file_.data());
+      if (!found.empty()) title = range_in(file_, found);
       if (!reads_as_label(title.of(file_))) title = {text.end, text.end};
       masks_.overwrite({text.begin, title.begin}, mask);
       masks_.overwrite({title.end, text.end}, "");

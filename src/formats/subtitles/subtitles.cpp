@@ -398,8 +398,7 @@ std::unique_ptr<Document> read_vtt(std::string content, const ReadOptions& optio
   const std::string_view file = document->bytes();
   static const RE2 header_language(R"((?i)^(?:[^\r\n]+(?:\r\n|\r|\n))+?lang(?:uage)?: *([\w-]+))");
   if (re2::StringPiece code; has_match(file.substr(0, file.find("-->")), header_language, &code)) {
-    document->replace(Range{0, code.size()}.shifted(code.data() - file.data()),
-                      options.languages.to);
+    document->replace(range_in(file, code), options.languages.to);
   }
   return document;
 }
