@@ -28,7 +28,7 @@ file(GLOB kernel_sets src/kernels/sets/*.cpp)
 set_source_files_properties(${kernel_sets} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 regard_module(model USES kernels LINKS Eigen3::Eigen nlohmann_json::nlohmann_json)
 regard_module(decode USES model)
-regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto PkgConfig::re2
+regard_module(store USES model LINKS CURL::libcurl OpenSSL::Crypto PkgConfig::re2 PkgConfig::libxxhash
               EMBEDS models/*.json models/*/*.json models/*/*.safetensors)
 regard_module(text USES base LINKS PkgConfig::sentencepiece PkgConfig::re2 ICU::uc ICU::i18n CLD2::CLD2
               nlohmann_json::nlohmann_json EMBEDS data/languages/*)

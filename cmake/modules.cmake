@@ -37,3 +37,5 @@ endfunction()
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${REGARD_WERROR}>:-Werror>)
 # GCC 12 reports overlaps that cannot happen inside std::string's operator+.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# RE2's lazy patterns are meant to be given their first field only.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)

@@ -10,11 +10,15 @@ from weights.json_weights import Array, write_json_weights
 from weights.readers import read_weights
 
 CATALOGUE = Path(__file__).resolve().parents[1] / "models" / "catalogue.json"
+# Of each list, the first file that exists.
 TOKENIZER_FILES = {
-    "t5": ["spiece.model"],
-    "marian": ["source.spm", "target.spm", "vocab.json"],
+    "t5": [["spiece.model", "tokenizer.json"]],
+    "marian": [["source.spm"], ["target.spm"], ["vocab.json"]],
 }
-OPTIONAL_TOKENIZER_FILES = {"t5": [], "marian": ["target_vocab.json", "tokenizer_config.json"]}
+OPTIONAL_TOKENIZER_FILES = {
+    "t5": ["added_tokens.json", "regard.json"],
+    "marian": ["target_vocab.json", "tokenizer_config.json", "regard.json"],
+}
 
 
 class Checkpoint:
@@ -63,7 +67,8 @@ def export(checkpoint: Checkpoint, output: Path) -> None:
     if family not in TOKENIZER_FILES:
         raise ValueError(f"{checkpoint.name} is a {family} model; choose a t5 or marian one")
     optional = [file for file in OPTIONAL_TOKENIZER_FILES[family] if checkpoint.find(file)]
-    files = TOKENIZER_FILES[family] + optional
+    needed = [next(filter(checkpoint.find, names), names[0]) for names in TOKENIZER_FILES[family]]
+    files = needed + optional
     tokenizer = {file: checkpoint.get(file).read_bytes() for file in files}
     tensors: dict[str, Array] = {}
     for path in checkpoint.weights():

@@ -6,6 +6,8 @@ source "$(dirname "$0")/setup/setup.sh"
 
 install_packages libgtest-dev libgmock-dev
 install_listed test
+# Ubuntu has Chromium only as a snap. Without a browser, its tests are skipped, and pytest says so.
+if grep -qx ID=debian /etc/os-release; then install_packages chromium chromium-driver; fi
 install_python
 build all -DREGARD_TESTS=ON "$@"
 

@@ -15,6 +15,14 @@ endforeach()
 
 target_link_libraries(decode_test PRIVATE regard_prepare)  # its int8 models must be packed
 
+# Files again, with the forms that a system other than Linux gets.
+add_executable(posix_test base/system_test.cpp ${PROJECT_SOURCE_DIR}/src/base/system.cpp
+               ${PROJECT_SOURCE_DIR}/src/base/files.cpp)
+target_compile_definitions(posix_test PRIVATE REGARD_POSIX)
+target_include_directories(posix_test PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(posix_test PRIVATE fmt::fmt GTest::gmock GTest::gtest_main)
+add_test(NAME posix COMMAND posix_test)
+
 add_executable(splice tools/splice.cpp)
 target_include_directories(splice PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(splice PRIVATE regard_formats)

@@ -20,9 +20,9 @@ enum class Formality { formal, informal };  // in French, vous or tu
 // A Model reads `model`, `adapter`, `precision` and `threads`. A Translator reads the others.
 struct Options {
   // A catalogue name, ORG/REPO, a folder or FILE.json. If it is empty, the model is the adapter's
-  // base, or else regard-en-fr for French and t5-base for any other `to`.
+  // base, or else the one for `from` and `to`.
   std::string model{};
-  std::string from{};  // empty: the model's default, English for T5
+  std::string from{};  // a BCP 47 tag; empty: the model's default, English for T5
   std::string to{};    // empty: the model's default, French for T5
   Precision precision = Precision::int8;
   int beam = 1;
@@ -33,6 +33,7 @@ struct Options {
   std::string adapter{};                 // the folder of a LoRA adapter
   std::optional<Formality> formality{};  // an error for a model that cannot choose
   std::vector<std::string> memory{};  // the paths of TMX, PO or TSV files of earlier translations
+  std::string prompt{};               // goes before each sentence, in place of the model's own
 };
 
 // Any number of threads may use it at once. Copies share one model, and the last to be destroyed

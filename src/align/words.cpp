@@ -26,10 +26,7 @@ bool extends(CodePoint last, CodePoint next) {
          u_hasBinaryProperty(next.code, UCHAR_EMOJI_MODIFIER);
 }
 
-// An ideograph is left out, and so becomes a word of its own, since its script writes no spaces.
-bool spells_word(CodePoint c) {
-  return u_isalnum(c.code) && !u_hasBinaryProperty(c.code, UCHAR_IDEOGRAPHIC);
-}
+bool spells_word(CodePoint c) { return u_isalnum(c.code) && !c.unspaced(); }
 
 // l', o' and jusqu' are words of their own; didn't, I'm and aujourd'hui are not cut.
 bool ends_at_apostrophe(std::string_view stem) {
@@ -40,6 +37,7 @@ bool ends_at_apostrophe(std::string_view stem) {
 // Where the word that starts at `begin`, in a text without spaces, ends.
 std::size_t word_end(std::string_view text, std::size_t begin) {
   CodePoint last = code_point_at(text, begin);
+  if (last.unspaced_letter()) return word_at(text, begin).end;
   const bool is_spelled = spells_word(last);
   for (CodePoint c; (c = code_point_at(text, last.end)); last = c) {
     if (extends(last, c) || (is_spelled && spells_word(c))) continue;

@@ -1,7 +1,7 @@
 // Throwing an error with a formatted message, and catching one to pass it to another thread.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <typeinfo>

@@ -13,6 +13,8 @@
 #include <cstring>
 #include <random>
 
+#include "base/system.h"
+
 namespace regard {
 namespace {
 
@@ -116,7 +118,7 @@ MappedFile::MappedFile(const fs::path& path) {
   if (status.st_size == 0) return;
   void* address = ::mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.get(), 0);
   if (address == MAP_FAILED) fail_on_file("read", path);
-  ::madvise(address, status.st_size, MADV_HUGEPAGE);  // a hint: weights are read end to end
+  advise_whole_reads(address, status.st_size);
   bytes_ = {static_cast<const char*>(address), static_cast<std::size_t>(status.st_size)};
 }
 
@@ -136,10 +138,7 @@ AtomicFile::AtomicFile(fs::path path, const Access& access) : path_(std::move(pa
   const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
   temporary_ = folder / fmt::format(".regard-{:08x}.tmp", std::random_device()());
   const mode_t mode = exists ? 0600 : static_cast<mode_t>(access.mode);
-  // A file with no name vanishes even on kill -9, but not every file system offers one.
-  if (::access("/proc/self/fd", X_OK) == 0) {
-    file_ = FileDescriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
-  }
+  file_ = open_unnamed_file(folder, mode);
   unnamed_ = static_cast<bool>(file_);
   if (!file_) {
     file_ =
@@ -182,11 +181,7 @@ void AtomicFile::commit() {
   flush();
   if (temporary_.empty()) return;
   if (::fsync(file_.get()) != 0) fail_on_file("write", path_);
-  const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
-  if (unnamed_ &&
-      ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    fail_on_file("write", path_);
-  }
+  if (unnamed_ && !name_file(file_, temporary_)) fail_on_file("write", path_);
   if (::rename(temporary_.c_str(), path_.c_str()) != 0) fail_on_file("write", path_);
   temporary_.clear();
 }
@@ -217,11 +212,11 @@ FileLock::FileLock(const fs::path& path, const std::function<void()>& on_wait) {
   file_ = FileDescriptor(
       ::open(path.c_str(), (is_folder ? O_RDONLY : O_CREAT | O_RDWR) | O_CLOEXEC, 0666));
   if (!file_) fail_on_file("write", path);
-  if (on_wait && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0) on_wait();
+  if (on_wait && ::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) on_wait();
   while (::flock(file_.get(), LOCK_EX) != 0) {
-    if (errno != EINTR && is_folder) return;  // NFS locks no folder
-    if (errno != EINTR) fail_on_file("lock", path);
+    if (errno != EINTR) return;
   }
+  held_ = true;
 }
 
 }  // namespace regard

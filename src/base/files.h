@@ -109,8 +109,12 @@ class FileLock {
   // it.
   explicit FileLock(const fs::path& path, const std::function<void()>& on_wait = {});
 
+  // Some network file systems have no locks, and NFS locks no folder.
+  bool held() const { return held_; }
+
  private:
   FileDescriptor file_;
+  bool held_ = false;
 };
 
 }  // namespace regard

@@ -57,8 +57,12 @@ ThreadPool::ThreadPool(int threads) : loops_(threads) {
   jobs_.reserve(threads);
   try {
     for (int i = 0; i < threads; ++i) threads_.emplace_back([this, i] { serve(i); });
+  } catch (const std::system_error&) {
+    close();  // those that did start must end
+    fail("the system cannot start {} threads; raise its limits, or give fewer with --threads",
+         threads);
   } catch (...) {
-    close();  // the system has no more threads; those that did start must end
+    close();
     throw;
   }
 }

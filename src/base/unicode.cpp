@@ -3,12 +3,15 @@
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 #include <unicode/uchar.h>
+#include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/ascii.h"
+#include "base/breaks.h"
 
 namespace regard {
 namespace {
@@ -17,6 +20,17 @@ constexpr char32_t kAsciiEnd = 0x80;
 
 bool in_category(char32_t code, std::uint32_t mask) {
   return (U_GET_GC_MASK(static_cast<UChar32>(code)) & mask) != 0;
+}
+
+bool is_wide(CodePoint c) {
+  const int width = u_getIntPropertyValue(static_cast<UChar32>(c.code), UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH;
+}
+
+// Letters of a script without spaces, as many as it takes to tell where a word ends.
+auto within_reach() {
+  constexpr int kReach = 16;
+  return [count = 0](CodePoint c) mutable { return c.unspaced_letter() && count++ < kReach; };
 }
 
 std::string in_case(std::string_view text, bool upper) {
@@ -60,6 +74,16 @@ bool CodePoint::pictograph() const {
          u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_EMOJI_COMPONENT);
 }
 
+bool CodePoint::unspaced() const {
+  constexpr char32_t kThai = 0x0E00;  // the first such script
+  if (code < kThai || pictograph() || space()) return false;
+  const auto character = static_cast<UChar32>(code);
+  const int kind = u_getIntPropertyValue(character, UCHAR_LINE_BREAK);
+  return kind == U_LB_COMPLEX_CONTEXT || kind == U_LB_CONDITIONAL_JAPANESE_STARTER ||
+         (is_wide(*this) && !uscript_hasScript(character, USCRIPT_HANGUL)) ||
+         (is_wide(*this) && punctuation());
+}
+
 CodePoint code_point_at(std::string_view text, std::size_t position) {
   if (position >= text.size()) return {0, text.size(), text.size()};
   std::size_t end = position;
@@ -85,6 +109,13 @@ std::size_t count_characters(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return !U8_IS_TRAIL(c); });
 }
 
+std::size_t count_columns(std::string_view text) {
+  std::size_t columns = 0;
+  for (CodePoint c; (c = code_point_at(text, c.end));)
+    columns += c.code >= kAsciiEnd && is_wide(c) ? 2 : 1;
+  return columns;
+}
+
 void append_character(std::string& text, char32_t character) {
   std::array<char, U8_MAX_LENGTH> bytes{};
   std::size_t size = 0;
@@ -107,11 +138,17 @@ Range without_spaces(std::string_view text, Range range) {
 }
 
 Range word_at(std::string_view text, std::size_t position) {
-  return {position, skip_forward(text, position, [](CodePoint c) { return c.alphanumeric(); })};
+  if (const Range run{position, skip_forward(text, position, within_reach())}; !run.empty())
+    return {position, position + word_ends(run.of(text)).front()};
+  return {position, skip_forward(text, position, std::mem_fn(&CodePoint::spaced_alphanumeric))};
 }
 
 Range word_before(std::string_view text, std::size_t position) {
-  return {skip_back(text, position, [](CodePoint c) { return c.alphanumeric(); }), position};
+  if (const Range run{skip_back(text, position, within_reach()), position}; !run.empty()) {
+    const std::vector<std::size_t> ends = word_ends(run.of(text));
+    return {run.begin + (ends.size() > 1 ? ends[ends.size() - 2] : 0), position};
+  }
+  return {skip_back(text, position, std::mem_fn(&CodePoint::spaced_alphanumeric)), position};
 }
 
 Range previous_word(std::string_view text, std::size_t position) {
@@ -123,7 +160,7 @@ std::vector<Range> words_of(std::string_view text) {
   for (std::size_t position = 0; position < text.size();) {
     const Range word = word_at(text, position);
     if (!word.empty()) words.push_back(word);
-    position = code_point_at(text, word.end).end;
+    position = word.empty() ? code_point_at(text, position).end : word.end;
   }
   return words;
 }
@@ -132,8 +169,8 @@ std::vector<Range> whole_occurrences(std::string_view text, std::string_view wor
   std::vector<Range> found;
   if (word.empty()) return found;
   const auto joined = [&](std::size_t position) {
-    return code_point_before(text, position).alphanumeric() &&
-           code_point_at(text, position).alphanumeric();
+    return code_point_before(text, position).spaced_alphanumeric() &&
+           code_point_at(text, position).spaced_alphanumeric();
   };
   for (std::size_t at = text.find(word); at != text.npos; at = text.find(word, at + word.size())) {
     if (!joined(at) && !joined(at + word.size())) found.push_back({at, at + word.size()});

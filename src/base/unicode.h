@@ -35,6 +35,10 @@ struct CodePoint {
   bool space() const;
   bool punctuation() const;
   bool pictograph() const;  // an emoji, or a part of one
+  // A letter or a mark of a script that writes no spaces between words, as Chinese and Thai do.
+  bool unspaced() const;
+  bool unspaced_letter() const { return unspaced() && letter(); }
+  bool spaced_alphanumeric() const { return alphanumeric() && !unspaced(); }
 };
 
 CodePoint code_point_at(std::string_view text, std::size_t position);
@@ -42,14 +46,16 @@ CodePoint code_point_before(std::string_view text, std::size_t position);
 // `position` itself, or the end of the character that it would cut in two.
 std::size_t character_boundary(std::string_view text, std::size_t position);
 std::size_t count_characters(std::string_view text);
+// As many, but with two for each that is drawn twice as wide, as Chinese is.
+std::size_t count_columns(std::string_view text);
 void append_character(std::string& text, char32_t character);
 
 // Where the run of characters that pass `test`, going right or left from `position`, ends.
-std::size_t skip_forward(std::string_view text, std::size_t position, const auto& test) {
+std::size_t skip_forward(std::string_view text, std::size_t position, auto&& test) {
   for (CodePoint c; (c = code_point_at(text, position)) && test(c);) position = c.end;
   return position;
 }
-std::size_t skip_back(std::string_view text, std::size_t position, const auto& test) {
+std::size_t skip_back(std::string_view text, std::size_t position, auto&& test) {
   for (CodePoint c; (c = code_point_before(text, position)) && test(c);) position = c.begin;
   return position;
 }
@@ -61,7 +67,8 @@ std::size_t after_spaces(std::string_view text, std::size_t position);
 std::size_t before_spaces(std::string_view text, std::size_t position);
 Range without_spaces(std::string_view text, Range range);
 
-// The letters and digits that start, or end, at `position`.
+// The letters and digits that start, or end, at `position`. In a script without spaces, they are
+// one word of ICU's dictionary.
 Range word_at(std::string_view text, std::size_t position);
 Range word_before(std::string_view text, std::size_t position);
 // The same, past any spaces before `position`.

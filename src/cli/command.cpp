@@ -72,15 +72,16 @@ void add_model_flags(CLI::App& command, Call& call) {
   constexpr int kMostThreads = 1024;
   Options& options = call.options;
   command.option_defaults()->group("Model");
-  add_string(
-      command, "-m,--model", "MODEL",
-      "A name, ORG/REPO, a folder or FILE.json (default: regard-en-fr, or t5-base for de and ro)",
-      options.model);
+  add_string(command, "-m,--model", "MODEL",
+             "A name, ORG/REPO, a folder or FILE.json (default: the one for --from and --to)",
+             options.model);
   add_adapter_flag(command, call);
   add_string(command, "--from", "LANG", "The language of the input (default: the model's, en)",
              options.from);
-  add_string(command, "--to", "LANG", "The language to write, such as fr, de or ro (default: fr)",
-             options.to);
+  add_string(command, "--to", "LANG",
+             "The language to write, such as fr, de or pt-BR (default: fr)", options.to);
+  add_string(command, "--prompt", "TEXT",
+             "What a tuned T5 reads before each sentence, in place of its own", options.prompt);
   add_choice(command, "--formality", {"formal", "informal"}, "Say vous or tu (default: formal)",
              [&](const std::string& name) {
                options.formality = name == "formal" ? Formality::formal : Formality::informal;
@@ -93,7 +94,7 @@ void add_model_flags(CLI::App& command, Call& call) {
                options.precision = name == "fp32" ? Precision::fp32 : Precision::int8;
              });
   add_number(
-      command, "--threads", "N", "How many to use (default: one for each core)",
+      command, "--threads", "N", "The most to use (default: one for each core)",
       [&](int number) { options.threads = number; }, CLI::Range(1, kMostThreads));
   add_string(command, "--glossary", "FILE",
              "A CSV or TSV file of terms, each with its translation or kept as it is",

@@ -1,5 +1,5 @@
 // Completion scripts for three shells, made from the commands and flags that CLI11 knows.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // What the commands say of themselves: the layout of --help, and the manual page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/Formatter.hpp>
 

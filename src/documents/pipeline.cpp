@@ -1,6 +1,6 @@
 #include "documents/pipeline.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -9,7 +9,7 @@
 #include "base/ascii.h"
 #include "base/futures.h"
 #include "documents/job_writer.h"
-#include "prepare/description.h"
+#include "text/language_tag.h"
 
 namespace regard {
 namespace {
@@ -333,7 +333,7 @@ std::string settings_of(const Options& options, const FileOptions& files) {
       options.from.empty() ? "en" : options.from, options.to.empty() ? "fr" : options.to,
       options.formality == Formality::informal, options.precision == Precision::fp32, options.beam,
       options.raw, options.alternatives, files.jsonl);
-  text += files.format + files.encoding;
+  text += files.format + files.encoding + options.prompt;
   for (const std::string& path : options.memory) text += name(path);
   std::error_code absent;
   if (fs::is_regular_file(options.glossary, absent))
@@ -345,7 +345,7 @@ FileSummary run_with(Plan plan, const Options& options,
                      const std::function<const Translator&()>& translator, Reporter& reporter,
                      const std::stop_token& stop) {
   const auto languages = [&, check = plan.options.check]() -> Languages {
-    if (check) return {language_code(options.from), language_code(options.to)};
+    if (check) return {given_language(options.from), given_language(options.to)};
     return {translator().source_language(), translator().target_language()};
   };
   const auto load = [&](std::vector<TextPair> pairs) -> SegmentTranslator {

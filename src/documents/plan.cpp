@@ -1,6 +1,6 @@
 #include "documents/plan.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>

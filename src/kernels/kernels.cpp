@@ -4,11 +4,10 @@
 
 #include "base/environment.h"
 #include "base/error.h"
+#include "base/system.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__aarch64__)
-#include <sys/auxv.h>
 #endif
 
 namespace regard {
@@ -30,7 +29,7 @@ std::vector<const KernelSet*> supported_kernels() {
     sets.push_back(&kAvx2Kernels);
   }
 #elif defined(__aarch64__)
-  if (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) sets.push_back(&kNeonKernels);
+  if (has_arm_dot_product()) sets.push_back(&kNeonKernels);
 #endif
   sets.push_back(&kPortableKernels);
   return sets;

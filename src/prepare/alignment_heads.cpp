@@ -59,7 +59,7 @@ std::vector<HeadIndex> choose_alignment_heads(const Transformer& model,
                                               const Description& description) {
   const Config& config = model.config();
   const Tokenizer& tokenizer = *description.tokenizers.source;
-  const std::vector<int> prompt = description.prompt_ids(description.profile.pairs.front());
+  const std::vector<int> prompt = description.prompt_ids(description.profile.pairs.usual());
   const int full_stop = tokenizer.encode("a.").ids.back();
   std::vector<int> words = common_words(tokenizer);
 

@@ -50,13 +50,15 @@ struct StateRecorder : Int8Weights {
 std::vector<SearchRequest> calibration_requests(const Description& model, int count) {
   std::mt19937 random(1);
   const Tokenizer& tokenizer = *model.tokenizers.source;
+  const std::vector<int> words = tokenizer.commonest_first();
+  const std::vector<LanguagePair>& pairs = model.profile.pairs.all;
   std::vector<SearchRequest> requests(count);
   for (int i = 0; i < count; ++i) {
     std::vector<int>& source = requests[i].source;
-    source = model.prompt_ids(model.profile.pairs[i % model.profile.pairs.size()]);
-    for (std::size_t words = 4 + random() % 16; words > 0; --words) {
-      const double share = random() / 0x1p32;  // vocabularies are sorted by falling frequency
-      const int id = static_cast<int>(share * share * share * tokenizer.size());
+    source = model.prompt_ids(pairs[i % pairs.size()]);
+    for (std::size_t left = 4 + random() % 16; left > 0 && !words.empty(); --left) {
+      const double share = random() / 0x1p32;
+      const int id = words[static_cast<std::size_t>(share * share * share * words.size())];
       if (!tokenizer.piece(id).starts_with("<")) source.push_back(id);
     }
     source.resize(std::min<std::size_t>(source.size(), model.config.max_positions - 1));
@@ -68,10 +70,11 @@ std::vector<SearchRequest> calibration_requests(const Description& model, int co
 }  // namespace
 
 Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& reporter) {
-  const Description description(name, checkpoint.config, checkpoint.tokenizer);
+  const TokenizerFiles tokenizer_files = as_sentencepiece_files(checkpoint.tokenizer);
+  const Description description(name, checkpoint.config, tokenizer_files);
   const Config& config = description.config;
   Blobs blobs{{kConfigBlob, Blob::copy_of(checkpoint.config)}};
-  for (const auto& [file, content] : checkpoint.tokenizer) {
+  for (const auto& [file, content] : tokenizer_files) {
     blobs[std::string(kTokenizerBlobs) + file] = Blob::copy_of(content);
   }
 
@@ -115,7 +118,7 @@ Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& repo
 }
 
 PreparedModel unpack(const std::string& name, const Blobs& blobs) {
-  std::map<std::string, std::string> files;
+  TokenizerFiles files;
   for (const auto& [key, blob] : blobs) {
     if (key.starts_with(kTokenizerBlobs))
       files.emplace(key.substr(kTokenizerBlobs.size()), blob.bytes);

@@ -1,30 +1,40 @@
 #include "prepare/prepared_model.h"
 
+#include <future>
+
 #include "base/threads.h"
 #include "model/fp32/fp32_weights.h"
-#include "store/cache.h"
+#include "store/packed_file.h"
 
 namespace regard {
 namespace {
 
-std::optional<PreparedModel> from_cache(const std::string& name, const fs::path& path,
-                                        std::string_view stamp) {
-  try {
-    if (const auto blobs = map_packed_file(path, stamp)) return unpack(name, *blobs);
-  } catch (const UsageError&) {
-    throw;
-  } catch (const Error&) {
-    // It was sound when it was packed, so the file has been damaged since.
-  }
-  return std::nullopt;
+// The file is checked on another thread while the tokenizer loads. Unpacking trusts no size that it
+// reads, and nothing runs until the check has passed.
+std::optional<PreparedModel> unpack_if_intact(const std::string& name, const PackedFile& file) {
+  auto is_intact =
+      std::async(std::launch::async | std::launch::deferred, [&] { return file.is_intact(); });
+  std::optional<PreparedModel> model;
+  const std::exception_ptr error = error_of([&] { model.emplace(unpack(name, file.blobs)); });
+  if (!is_intact.get()) return std::nullopt;
+  if (error) std::rethrow_exception(error);
+  return model;
 }
 
 }  // namespace
 
 PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& reporter) {
-  const fs::path path = source.derived_folder / "int8.pack";
+  // Calibration runs the model, so each set of kernels packs it a little differently.
+  const fs::path path = source.derived_folder / fmt::format("int8-{}.pack", kernels().name);
   const std::string stamp = fmt::format("{} {}", kPackVersion, source.fingerprint);
-  if (auto model = from_cache(source.name, path, stamp)) return std::move(*model);
+  bool is_damaged = false;
+  const auto from_cache = [&] {
+    const std::optional<PackedFile> file = PackedFile::map(path, stamp);
+    auto model = file ? unpack_if_intact(source.name, *file) : std::nullopt;
+    is_damaged = file && !model;
+    return model;
+  };
+  if (auto model = from_cache()) return std::move(*model);
 
   // Without a cache the model still runs, from memory; it only starts more slowly each time.
   const auto in_cache = [&](const auto& action) {
@@ -43,7 +53,8 @@ PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& rep
     make_folders(source.derived_folder);
     lock.emplace(source.derived_folder / "int8.lock");
   });
-  if (auto model = from_cache(source.name, path, stamp)) return std::move(*model);
+  if (auto model = from_cache()) return std::move(*model);
+  if (is_damaged) reporter.note(fmt::format("{} is damaged; packing it again.", path.string()));
 
   const Checkpoint checkpoint = source.read();
   Blobs blobs;
@@ -58,7 +69,8 @@ PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& rep
 PreparedModel prepare_fp32(const ModelSource& source) {
   const Checkpoint checkpoint = source.read();
   return with_context(source.name, [&]() -> PreparedModel {
-    Description description(source.name, checkpoint.config, checkpoint.tokenizer);
+    Description description(source.name, checkpoint.config,
+                            as_sentencepiece_files(checkpoint.tokenizer));
     Fp32Weights weights(checkpoint.tensors);
     Transformer transformer(description.config, weights);
     return {std::move(description), std::move(transformer), {}};

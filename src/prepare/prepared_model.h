@@ -20,7 +20,7 @@ PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& rep
 PreparedModel prepare_fp32(const ModelSource& source);
 
 // Raise it whenever packing would give other bytes: older caches are then rebuilt.
-inline constexpr int kPackVersion = 4;
+inline constexpr int kPackVersion = 5;
 
 // From a checkpoint to everything that the int8 path needs, done once for each model.
 Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& reporter);

@@ -36,7 +36,11 @@ fs::path cache_folder() { return folder_from("REGARD_CACHE", user_cache, "regard
 fs::path downloads_folder() { return cache_folder() / "downloads"; }
 fs::path derived_folder() { return cache_folder() / "derived"; }
 fs::path hugging_face_home() { return folder_from("HF_HOME", user_cache, "huggingface"); }
-fs::path hugging_face_cache() { return folder_from("HF_HUB_CACHE", hugging_face_home, "hub"); }
+
+fs::path hugging_face_cache() {
+  return folder_from(environment("HF_HUB_CACHE") ? "HF_HUB_CACHE" : "HUGGINGFACE_HUB_CACHE",
+                     hugging_face_home, "hub");
+}
 
 std::string folder_name_of(const std::string& repository) {
   return std::string(repository)

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "base/files.h"
-#include "model/int8/blobs.h"
 #include "store/catalogue.h"
 
 namespace regard {
@@ -36,11 +35,6 @@ class CachedRepository {
  private:
   fs::path folder_;
 };
-
-// The cached file of a packed model. `stamp` names the format's version and the blobs' source.
-void write_packed_file(const fs::path& path, std::string_view stamp, const Blobs& blobs);
-// Nothing if the file is missing, cut, damaged in its header, or has another stamp.
-std::optional<Blobs> map_packed_file(const fs::path& path, std::string_view stamp);
 
 bool is_hexadecimal(std::string_view text, std::size_t digits);
 bool has_size(const fs::path& file, std::uint64_t size);

@@ -1,9 +1,10 @@
-// The cache file of a packed model: a header, a directory, and the blobs, which are used in place.
+#include "store/packed_file.h"
+
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <array>
 
-#include "store/cache.h"
 #include "store/untrusted.h"
 
 namespace regard {
@@ -15,7 +16,8 @@ struct PackedHeader {
   std::array<char, 8> magic;
   std::uint64_t file_size;
   std::uint64_t directory_size;
-  std::uint64_t checksum;  // of the stamp and the directory
+  std::uint64_t directory_checksum;  // of the stamp too
+  std::uint64_t blobs_checksum;
 };
 
 struct PackedEntry {
@@ -24,12 +26,18 @@ struct PackedEntry {
   std::uint64_t name_size;
 };
 
-constexpr std::array<char, 8> kPackedMagic = {'r', 'e', 'g', 'a', 'r', 'd', '\0', '1'};
+constexpr std::array<char, 8> kPackedMagic = {'r', 'e', 'g', 'a', 'r', 'd', '\0', '2'};
 
 std::size_t to_cache_line(std::size_t size) { return (size + 63) / 64 * 64; }
 
-std::uint64_t packed_checksum(std::string_view stamp, std::string_view directory) {
-  return std::hash<std::string>()(std::string(stamp).append(directory));
+std::uint64_t checksum_of(std::string_view bytes, std::uint64_t before = 0) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), before);
+}
+
+std::uint64_t checksum_of(const Blobs& blobs) {
+  std::uint64_t checksum = 0;
+  for (const auto& [name, blob] : blobs) checksum = checksum_of(blob.bytes, checksum);
+  return checksum;
 }
 
 template <class Record>
@@ -48,7 +56,8 @@ void write_packed_file(const fs::path& path, std::string_view stamp, const Blobs
     offset += to_cache_line(blob.bytes.size());
   }
   const PackedHeader header{kPackedMagic, to_cache_line(sizeof header + directory.size()) + offset,
-                            directory.size(), packed_checksum(stamp, directory)};
+                            directory.size(), checksum_of(directory, checksum_of(stamp)),
+                            checksum_of(blobs)};
   AtomicFile file(path);
   const auto write_padded = [&](std::string_view bytes) {
     file.write(bytes);
@@ -59,7 +68,7 @@ void write_packed_file(const fs::path& path, std::string_view stamp, const Blobs
   file.commit();
 }
 
-std::optional<Blobs> map_packed_file(const fs::path& path, std::string_view stamp) {
+std::optional<PackedFile> PackedFile::map(const fs::path& path, std::string_view stamp) {
   if (::access(path.c_str(), R_OK) != 0) return std::nullopt;
   const auto file = std::make_shared<const MappedFile>(path);
   std::string_view rest = file->bytes();
@@ -67,7 +76,7 @@ std::optional<Blobs> map_packed_file(const fs::path& path, std::string_view stam
   const auto header = take_field<PackedHeader>(rest);
   std::string_view directory = rest.substr(0, header.directory_size);
   if (header.magic != kPackedMagic || header.file_size != file->bytes().size() ||
-      header.checksum != packed_checksum(stamp, directory)) {
+      header.directory_checksum != checksum_of(directory, checksum_of(stamp))) {
     return std::nullopt;
   }
   const std::string_view data =
@@ -77,7 +86,9 @@ std::optional<Blobs> map_packed_file(const fs::path& path, std::string_view stam
     const auto [offset, size, name_size] = take_field<PackedEntry>(directory);
     blobs.emplace(take_bytes(directory, name_size), Blob{data.substr(offset, size), file});
   }
-  return blobs;
+  return PackedFile{std::move(blobs), header.blobs_checksum};
 }
+
+bool PackedFile::is_intact() const { return checksum_of(blobs) == checksum; }
 
 }  // namespace regard

@@ -1,5 +1,7 @@
 #include "store/untrusted.h"
 
+#include <openssl/evp.h>
+
 #include <algorithm>
 
 #include "base/ascii.h"
@@ -66,6 +68,18 @@ Json parse_json_object(std::string_view text, std::string_view what) {
   Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) fail("{} is not a valid JSON object", what);
   return json;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  const int size =
+      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  // OpenSSL decodes each padding mark as a zero byte.
+  const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
+  if (size < padding) return std::nullopt;
+  bytes.resize(size - padding);
+  return bytes;
 }
 
 }  // namespace regard

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,7 +19,7 @@ namespace regard {
 namespace limits {
 
 constexpr std::size_t kDescriptionBytes = 4 << 20;  // a config, an index, a header or a pickle
-constexpr std::size_t kTokenizerBytes = 16 << 20;   // each file
+constexpr std::size_t kTokenizerBytes = 18 << 20;   // each file
 constexpr std::size_t kValueBytes = 24 << 20;       // in JSON weights: such a file in base64
 constexpr std::size_t kTokenizerFiles = 8;
 constexpr std::size_t kNameBytes = 1024;  // a key in JSON weights or a pickle
@@ -50,6 +51,8 @@ std::size_t count_numbers(std::string_view tensor, std::span<const std::int64_t>
 
 // An Error for a name that is taken, or one tensor too many.
 void add_tensor(Tensors& tensors, const std::string& name, Tensor tensor);
+
+std::optional<std::string> from_base64(std::string_view text);
 
 using Json = nlohmann::json;
 

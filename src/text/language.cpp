@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/ascii.h"
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/unicode.h"
+#include "text/language_tag.h"
 
 namespace regard {
 namespace {
@@ -123,7 +125,7 @@ bool LanguageRules::is_elided(std::string_view word) const {
 const LanguageRules& LanguageRules::of(std::string_view code) {
   static std::mutex mutex;
   static std::map<std::string, LanguageRules> loaded;
-  const std::string language = lower_cased(code.substr(0, code.find_first_of("-_")));
+  const std::string language = is_one_language(code) ? primary_language(code) : "";
   const std::lock_guard lock(mutex);
   const auto [entry, added] = loaded.try_emplace(language);
   if (added) {

@@ -32,6 +32,8 @@ struct LanguageRules {
   // Safe to call from several threads. A language with no file gets common.txt alone.
   static const LanguageRules& of(std::string_view code);
 
+  bool has_own_rules() const { return style.has("script"); }
+
   // Whether an apostrophe after `word`, in lower case, stands for its lost vowel: l', jusqu'.
   bool is_elided(std::string_view word) const;
 

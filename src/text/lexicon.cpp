@@ -58,7 +58,7 @@ bool Lexicon::reads(CodePoint character) const {
   const std::string alone = encoded(character);
   // Full-width marks are ordinary punctuation where they are used, whatever the tokenizer does.
   const bool full_width = character.code > 0xFF00 && character.code < 0xFF66;
-  return tokenizer_.find(alone) || (full_width && !rules_.style.has("script") && tokenizes(alone));
+  return tokenizer_.find(alone) || (full_width && !rules_.has_own_rules() && tokenizes(alone));
 }
 
 bool Lexicon::reads(std::string_view text) const {

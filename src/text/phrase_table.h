@@ -53,7 +53,7 @@ class PhraseTable {
 
   // Scripts that have no case, such as Chinese, may have no spaces between their words either.
   static bool continues_word(CodePoint last, CodePoint next) {
-    return (last.cased() || last.digit()) && next.alphanumeric();
+    return (last.cased() || last.digit()) && next.spaced_alphanumeric();
   }
 
   static std::string plain(std::string_view text) {

@@ -22,8 +22,9 @@ struct TokenizedText {
 class Tokenizer {
  public:
   // `vocabulary` is a vocab.json that numbers the pieces; when empty, sentencepiece's ids are used.
+  // `added_tokens` numbers, in the same form, tokens that are taken whole wherever they occur.
   Tokenizer(std::string_view sentencepiece_model, std::string_view vocabulary,
-            std::string_view file_name = "spiece.model");
+            std::string_view file_name = "spiece.model", std::string_view added_tokens = "");
   ~Tokenizer();
 
   TokenizedText encode(std::string_view text) const;  // adds no end mark
@@ -36,6 +37,8 @@ class Tokenizer {
   std::optional<int> find(std::string_view piece) const;
   // The log-probability of the text's pieces: higher for spellings that the model saw more often.
   float score(std::string_view text) const;
+  // The ids of the pieces that this side writes.
+  std::vector<int> commonest_first() const;
 
  private:
   struct State;

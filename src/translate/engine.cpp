@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "base/cores.h"
 #include "base/error.h"
+#include "base/system.h"
+#include "text/language_tag.h"
 
 namespace regard {
 namespace {
@@ -15,13 +16,15 @@ int thread_count(const Options& options) {
   if (options.threads < 0 || options.threads > kMaxThreads) {
     fail<UsageError>("the number of threads must be from 1 to {}", kMaxThreads);
   }
-  return options.threads > 0 ? options.threads : available_cores();
+  // Threads beyond the cores could only take turns, and wait for each other.
+  return std::min(options.threads > 0 ? options.threads : kMaxThreads, available_cores());
 }
 
 std::string model_name(const Options& options) {
+  for (const std::string& language : {options.from, options.to}) given_language(language);
   if (!options.model.empty()) return options.model;
   if (!options.adapter.empty()) return model_for_adapter(options.adapter);
-  return options.to.empty() || language_code(options.to) == "fr" ? "regard-en-fr" : "t5-base";
+  return model_for_pair(options.from, options.to);
 }
 
 // Keeps what the alignment heads see during one search, so that alignment needs no second pass.

@@ -13,6 +13,11 @@ std::string term_as_written(const Literal& term, std::string_view written) {
   return has_lower(written) ? capitalised(term.text) : upper_cased(term.text);
 }
 
+// A letter, a digit or a mark that takes a space on this side when another sentence meets it.
+bool wants_space(CodePoint c, std::u32string_view clinging_marks) {
+  return c && !c.space() && !c.unspaced() && !c.among(clinging_marks);
+}
+
 class Joiner {
  public:
   explicit Joiner(const Passage& passage) : passage_(passage), literal_(passage.literals.begin()) {}
@@ -20,7 +25,8 @@ class Joiner {
   void copy_up_to(std::size_t end) {
     for (; literal_ != passage_.literals.end() && literal_->range.end <= end; ++literal_) {
       if (literal_->range.begin < position_) continue;  // it was in the last part
-      append(Range{position_, literal_->range.begin}.of(passage_.text));
+      copy_text_up_to(literal_->range.begin);
+      space_out(literal_->text);
       if (literal_->kind == Literal::Kind::kept) {
         joined_.kept.push_back(Range{0, literal_->text.size()}.shifted(joined_.text.size()));
       }
@@ -29,12 +35,17 @@ class Joiner {
                  : literal_->text);
       position_ = literal_->range.end;
     }
-    append(Range{position_, end}.of(passage_.text));
-    position_ = end;
+    copy_text_up_to(end);
   }
 
   void add(Range range, Translation part) {
+    // A stop such as 。 has its own room after it.
+    const CodePoint last = code_point_before(joined_.text, joined_.text.size());
+    if (last.unspaced() && last.punctuation() && !part.passes.empty() &&
+        Range{position_, range.begin}.of(passage_.text) == " ")
+      position_ = range.begin;
     copy_up_to(range.begin);
+    space_out(part.text);
     const std::size_t offset = joined_.text.size();
     for (const Range kept : part.kept) joined_.kept.push_back(kept.shifted(offset));
     for (Pass& pass : part.passes) {
@@ -69,6 +80,23 @@ class Joiner {
   }
 
  private:
+  void copy_text_up_to(std::size_t end) {
+    const std::string_view text = Range{position_, end}.of(passage_.text);
+    space_out(text);
+    append(text);
+    position_ = end;
+  }
+
+  // What a script without spaces ran together needs a space in a script that has them.
+  void space_out(std::string_view next) {
+    const bool ran_together = code_point_before(passage_.text, position_).unspaced() ||
+                              code_point_at(passage_.text, position_).unspaced();
+    if (ran_together &&
+        wants_space(code_point_before(joined_.text, joined_.text.size()), U"([“‘*_") &&
+        wants_space(code_point_at(next, 0), U")]”’.,;:!?*_"))
+      append(" ");
+  }
+
   void append(std::string_view text) {
     joined_.text += text;
     for (std::string& other : joined_.alternatives) other += text;

@@ -1,9 +1,10 @@
 #include "regard/translator.h"
 
 #include "align/alignment.h"
-#include "base/cores.h"
 #include "base/error.h"
+#include "base/system.h"
 #include "formats/catalogues/pairs.h"
+#include "text/language_tag.h"
 #include "text/quantity/notation.h"
 #include "translate/memory/reuse.h"
 #include "translate/text_job.h"
@@ -33,7 +34,12 @@ Glossary read_glossary(const std::string& table, const std::string& path,
 
 LanguagePair pair_for(const Engine& engine, const Options& options) {
   const std::string& name = engine.source().name;
-  LanguagePair pair = choose_pair(engine.description().profile, name, options.from, options.to);
+  // A prompt of the user's own may ask for anything, so its languages are the user's to name.
+  const LanguagePairs prompted{{{kUnknownLanguage, kUnknownLanguage, options.prompt}},
+                               kUnknownLanguage};
+  LanguagePair pair =
+      choose_pair(options.prompt.empty() ? engine.description().profile.pairs : prompted, name,
+                  options.from, options.to);
   if (options.formality && pair.informal_prompt.empty()) {
     fail<UsageError>(
         "{} cannot choose a form of address for {}-{}; leave out --formality, or use regard-en-fr",

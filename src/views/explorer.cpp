@@ -1,5 +1,5 @@
 // The explorer page: the files of explorer/, with each sentence's weights between them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
-#include "base/cores.h"
+#include "base/system.h"
 #include "base/threads.h"
 #include "views/json_text.h"
 #include "views/view.h"

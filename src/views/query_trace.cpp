@@ -1,6 +1,6 @@
 #include "views/query_trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "views/json_text.h"
 

@@ -1,5 +1,5 @@
 // Heat maps as a figure for a paper or slides: plain SVG shapes and text on white.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "views/terminal_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 

@@ -5,7 +5,6 @@
 
 #include <latch>
 
-#include "base/cores.h"
 #include "base/error.h"
 
 namespace regard {
@@ -94,22 +93,6 @@ TEST(Threads, SplitARangeWithNoGapOrOverlap) {
       ASSERT_EQ(calls, std::vector<int>(calls.size(), 1));
     }
   });
-}
-
-TEST(Cores, FollowTheTightestQuotaOfEitherCgroupVersion) {
-  const fs::path root = fs::path(testing::TempDir()) / fmt::format("cgroups-{}", getpid());
-  make_folders(root / "a/b");
-  make_folders(root / "cpu,cpuacct/c");
-  write_file(root / "a/b/cpu.max", "max 100000\n");
-  EXPECT_EQ(cgroup_core_limit("0::/a/b\n", root), 0);
-  write_file(root / "a/cpu.max", "250000 100000\n");
-  EXPECT_EQ(cgroup_core_limit("0::/a/b\n", root), 3);
-  write_file(root / "cpu,cpuacct/c/cpu.cfs_period_us", "100000\n");
-  write_file(root / "cpu,cpuacct/c/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(cgroup_core_limit("5:cpuset:/a\n4:cpu,cpuacct:/c\n", root), 0);
-  write_file(root / "cpu,cpuacct/c/cpu.cfs_quota_us", "50000\n");
-  EXPECT_EQ(cgroup_core_limit("5:cpuset:/a\n4:cpu,cpuacct:/c\n", root), 1);
-  fs::remove_all(root);
 }
 
 TEST(Cores, FollowTheAffinity) {

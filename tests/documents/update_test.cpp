@@ -1,6 +1,6 @@
 // Updating, with a stand-in for the model that writes its input in capitals. A plain list of
 // sentences, kept beside the files, says what each output must hold.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
 // Whatever the text is and whatever the model answers, kept parts survive and ranges stay in
-// bounds. The first byte picks a part to keep; what follows a NUL is the model's answer.
+// bounds. The first byte picks the languages and a part to keep; what follows a NUL is the model's
+// answer.
 #include <cstdint>
 #include <cstdlib>
 
@@ -8,8 +9,10 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace regard;
-  static ScriptedModel model("fr", "door,porte\nopen door,œil\n");
+  static ScriptedModel french("fr", "door,porte\nopen door,œil\n");
+  static ScriptedModel from_chinese("en", {}, "zh"), into_chinese("zh");
   if (size == 0) return 0;
+  ScriptedModel& model = data[0] % 4 == 3 ? from_chinese : data[0] % 4 == 2 ? into_chinese : french;
   const std::string_view bytes(reinterpret_cast<const char*>(data) + 1, size - 1);
   const std::size_t split = bytes.find('\0');
 

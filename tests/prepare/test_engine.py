@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import resource
 import time
 from pathlib import Path
 
@@ -15,7 +17,7 @@ PORTE = "La porte est ouverte.\n"
 def test_a_damaged_packed_model_is_rebuilt(regard, tmp_path, damage):
     env = {"REGARD_CACHE": tmp_path / "cache"}
     assert regard("-m", "tiny", DOOR, env=env) == PORTE
-    (packed,) = tmp_path.glob("cache/**/int8.pack")
+    (packed,) = tmp_path.glob("cache/**/int8-*.pack")
     sound = packed.read_bytes()
     packed.write_bytes(
         {
@@ -30,12 +32,40 @@ def test_a_damaged_packed_model_is_rebuilt(regard, tmp_path, damage):
     assert packed.read_bytes() == sound
 
 
+def test_damage_anywhere_in_a_packed_model_is_found(regard, tmp_path):
+    env = {"REGARD_CACHE": tmp_path / "cache"}
+    regard("-m", "tiny", DOOR, env=env)
+    (packed,) = tmp_path.glob("cache/**/int8-*.pack")
+    sound = packed.read_bytes()
+    chance = random.Random(2)
+    for at in chance.sample(range(16384, len(sound) - 4096), 12):
+        packed.write_bytes(sound[:at] + chance.randbytes(4096) + sound[at + 4096 :])
+        result = regard.run("-m", "tiny", DOOR, env=env)
+        assert result.stdout == PORTE and "is damaged" in result.stderr
+        assert packed.read_bytes() == sound
+
+
+def test_each_kernel_set_has_its_own_packed_model(regard, tmp_path):
+    for isa in [None, "portable"]:
+        regard("-m", "tiny", DOOR, env={"REGARD_CACHE": tmp_path, "REGARD_ISA": isa})
+    assert len(list(tmp_path.glob("**/*.pack"))) == 2
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="a sanitizer reserves terabytes")
+def test_many_threads_under_a_memory_cap_do_not_abort(regard):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+    result = regard.run("-m", "tiny", "--threads=1024", DOOR, preexec_fn=cap, status=None)
+    assert result.stdout == PORTE or result.returncode == 1 and "regard: " in result.stderr
+
+
 def test_a_packed_model_is_reused_until_its_source_changes(regard, tmp_path, root):
     env = {"REGARD_CACHE": tmp_path / "cache"}
     weights = json.loads((root / "models" / "tiny.json").read_text())
     (tmp_path / "model.json").write_text(json.dumps(weights))
     assert regard("-m", "model.json", DOOR, env=env) == PORTE
-    (packed,) = tmp_path.glob("cache/**/int8.pack")
+    (packed,) = tmp_path.glob("cache/**/int8-*.pack")
     first = packed.stat().st_ino
     assert regard("-m", "model.json", DOOR, env=env) == PORTE
     assert packed.stat().st_ino == first

@@ -2,8 +2,10 @@
 
 import json
 import math
+import os
 import shutil
 import socket
+import subprocess
 import time
 
 import pytest
@@ -260,3 +262,29 @@ def test_list_names_each_model_once(regard, hub):
     rows = [row for row in regard("models", "list", env=hub.env).splitlines() if "t5-small" in row]
     assert [row.split()[0] for row in rows] == ["t5-small", "flan-t5-small"]
     assert "partly downloaded" in rows[0] and "not downloaded" in rows[1]
+
+
+def test_rate_limit_is_waited_out(hub, pull):
+    hub.faults = [Fault(status=429, retry_after=None, rate_limit='"resolvers";r=0;t=2')]
+    assert "HTTP 429; trying again in 2 s" in pull()
+
+
+def test_older_names_of_the_variables_are_honoured(regard, hub, published, failure):
+    assert "TRANSFORMERS_OFFLINE is set" in failure(env={"TRANSFORMERS_OFFLINE": "1"})
+    put_in_hugging_face_cache(hub, published)
+    moved = {"HF_HOME": hub.cache / "none", "HUGGINGFACE_HUB_CACHE": hub.hugging_face / "hub"}
+    regard("models", "pull", REPOSITORY, env=hub.env | moved)
+    assert hub.requests == []
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="a sanitizer must be loaded first")
+def test_a_file_system_without_locks_serves_several_processes(regard, hub, pull, tmp_path):
+    source = '#include <cerrno>\nextern "C" int flock(int, int) { errno = ENOLCK; return -1; }'
+    library = tmp_path / "no_locks.so"
+    command = ["c++", "-xc++", "-shared", "-fPIC", "-o", library, "-"]
+    subprocess.run(command, input=source, text=True, check=True)
+    env = hub.env | {"LD_PRELOAD": library}
+    for process in [regard.start("models", "pull", REPOSITORY, env=env) for _ in range(4)]:
+        said = process.communicate()[1]
+        assert process.returncode == 0, said
+    assert "Downloading" not in pull()

@@ -25,6 +25,7 @@ class Fault:
 
     status: int | None = None
     retry_after: int | None = 0
+    rate_limit: str | None = None
     cut_after: int | None = None  # bytes
     hang: bool = False  # at the cut, stay silent instead of closing
     ignore_range: bool = False
@@ -94,7 +95,8 @@ class Handler(BaseHTTPRequestHandler):
         is_faulty = hub.faults and self.command == "GET" and file.endswith(LARGE)
         fault = hub.faults.pop(0) if is_faulty else Fault()
         if fault.status:
-            return self.reply(fault.status, {"Retry-After": fault.retry_after}, b"Try later.")
+            waits = {"Retry-After": fault.retry_after, "RateLimit": fault.rate_limit}
+            return self.reply(fault.status, waits, b"Try later.")
         if fault.corrupt:
             content = content[:-1] + bytes([content[-1] ^ 1])
         status = 200
@@ -122,6 +124,7 @@ class LocalHub:
         self.url, self.cdn_url = self.start("hub"), self.start("cdn")
         self.cache, self.hugging_face = folder / "cache", folder / "huggingface"
         unset = ["HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_CACHE", "HF_HUB_OFFLINE"]
+        unset += ["HUGGINGFACE_HUB_CACHE", "TRANSFORMERS_OFFLINE"]
         self.env = dict.fromkeys(unset) | {
             "HF_ENDPOINT": self.url,
             "HF_HOME": self.hugging_face,

@@ -21,7 +21,8 @@ inline std::string small_sentencepiece_model() {
   add("<unk>", 0, 2);
   constexpr std::string_view kCharacters =
       "▁abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-      "!\"#$%&'()*+,-./:;=>?@[]_|«»“”’•€àâçéèêîôùûÉ";
+      "!\"#$%&'()*+,-./:;=>?@[]_|«»“”’•€àâçéèêîôùûÉ"
+      "请打开文件并保存设置门着的他走了你好天年月日万こんにちはと言ったก่อนไปบ้า。，「」";
   for (CodePoint c; (c = code_point_at(kCharacters, c.end));) add(c.range().of(kCharacters), -8, 1);
   for (const char* word : {"the", "The", "door", "is", "open", "in", "Paris", "NASA", "page",
                            "status", "very", "cook", "Andrew", "shops"}) {
@@ -35,8 +36,9 @@ class ScriptedModel {
   // From a request to the output, in which ⁇ is the unknown token.
   using Script = std::function<std::string(const PassRequest&)>;
 
-  explicit ScriptedModel(std::string_view to = "fr", std::string_view glossary = {})
-      : context{{tokenizer_, "en", false}, {tokenizer_, to, false}, profile} {
+  explicit ScriptedModel(std::string_view to = "fr", std::string_view glossary = {},
+                         std::string_view from = "en")
+      : context{{tokenizer_, from, false}, {tokenizer_, to, false}, profile} {
     if (!glossary.empty()) glossary_ = {glossary, context.source.rules(), context.target.rules()};
   }
 

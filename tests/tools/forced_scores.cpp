@@ -1,7 +1,7 @@
 // forced_scores MODEL LANGUAGE int8|fp32 [ADAPTER]
 // Reads a source line and a target line in turn, and prints each target token's log-probability.
 // The command line shows only their summary, and the tests compare them with Transformers'.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "base/cores.h"
+#include "base/system.h"
 #include "base/threads.h"
 
 int main() {

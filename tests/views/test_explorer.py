@@ -39,6 +39,8 @@ class Page:
 
 @pytest.fixture(scope="module")
 def browser():
+    if not (shutil.which("chromium") and shutil.which("chromedriver")):
+        pytest.skip("the explorer was not tried in a browser: install chromium and chromedriver")
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in [

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/ascii.h"
+#include "base/system.h"
 #include "documents/part_reader.h"
 #include "documents/update/outputs.h"
 #include "store/cache.h"
@@ -23,12 +24,6 @@ fs::path in_real_folder(const fs::path& path) {
   return real_path(fs::absolute(path).parent_path()) / path.filename();
 }
 
-// Such a name stands for another file in each process.
-bool is_descriptor(const fs::path& path) {
-  return path == "/dev/stdin" || path == "/dev/stderr" || is_inside(path, "/dev/fd") ||
-         is_inside(path, "/proc");
-}
-
 // For what is written about the target in the state's folder, outside any private folder between.
 Access access_beside_state(const Target& target) {
   Access access = target.access;
@@ -44,7 +39,7 @@ Access access_beside_state(const Target& target) {
 bool is_named_file(const Input& input) {
   std::error_code absent;
   return !input.text && !input.is_standard_input() && fs::is_regular_file(input.path, absent) &&
-         !is_descriptor(input.path);
+         !names_descriptor(input.path);
 }
 
 bool has_content(const fs::path& path) {
@@ -242,7 +237,7 @@ bool Updates::decide(Copy& copy) {
 bool Updates::decide(Job& job) {
   std::error_code absent;
   if (is_standard_output(job.output) || fs::is_other(job.output, absent) ||
-      is_descriptor(job.output))
+      names_descriptor(job.output))
     return true;
   const Format* format = merged_format(job, plan_);
   const Input& first = job.inputs.front().input;

@@ -6,6 +6,7 @@
 #include "formats/catalogues/json_tree.h"
 #include "formats/catalogues/message.h"
 #include "formats/catalogues/program_values.h"
+#include "text/language_tag.h"
 
 namespace regard {
 namespace {
@@ -48,7 +49,7 @@ class JsonReader {
   void read(const JsonValue& value, std::string_view key, bool is_for_one) {
     const Range text{value.bytes.begin + 1, value.bytes.end - 1};
     if (value.opener == '"' && !text.empty()) {
-      if (key == "@@locale") document_.replace(text, languages_.to);
+      if (key == "@@locale") document_.replace(text, with_underscores(languages_.to));
       if (!is_metadata(key) && !is_for_program(key, decoded(text), languages_.from))
         read_message(document_, text, {MessageKind::json, languages_, value.line, is_for_one});
     }

@@ -8,6 +8,7 @@
 #include "formats/catalogues/gettext.h"
 #include "formats/catalogues/message.h"
 #include "formats/catalogues/program_values.h"
+#include "text/language_tag.h"
 #include "text/patterns.h"
 #include "text/protect/placeholders.h"
 
@@ -115,7 +116,7 @@ class PoReader {
       fail("line {}: the catalogue holds translations into '{}', not '{}'; translate its template",
            entry->line, language, languages_.to);
     }
-    if (!is_target) set_field(header, "Language", languages_.to);
+    if (!is_target) set_field(header, "Language", with_underscores(languages_.to));
     if (ascii_lower(field_of(header, "Content-Type")).find("utf-8") == kNowhere) {
       set_field(header, "Content-Type", "text/plain; charset=UTF-8");
     }

@@ -5,6 +5,7 @@
 
 #include "base/ascii.h"
 #include "formats/html/components.h"
+#include "text/language_tag.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -253,7 +254,8 @@ bool HtmlReader::should_translate(const Tag& tag) const {
   std::string classes = value_of(tag, "class") + ' ' + value_of(tag, "classname");
   std::ranges::replace_if(classes, is_white, ' ');
   const std::string language = primary_language(value_of(tag, "lang"));
-  const bool is_foreign = !language.empty() && language != primary_language(languages_.from) &&
+  const bool is_foreign = is_one_language(language) && is_one_language(languages_.from) &&
+                          language != primary_language(languages_.from) &&
                           !is_listed(tag.name, "html body");
   // Icon fonts draw a word, such as "home", as a picture.
   const bool is_icon =
@@ -306,7 +308,7 @@ void HtmlReader::update_declarations(const Tag& tag, bool is_translated) {
     const std::string_view value = attribute.value.of(text_);
     if (is_listed(attribute.name, "lang xml:lang") && is_translated &&
         is_ascii_letter(byte_at(value, 0))) {
-      document_.replace(attribute.value, replace_characters(languages_.to, "_", {"-"}));
+      document_.replace(attribute.value, languages_.to);
     }
   }
 }

@@ -57,7 +57,7 @@ class Merger {
  private:
   // A word's time stamp must lie within its cue's times.
   void keep_marks_in_their_cues() {
-    for (const auto& [space, source] : breaks_) {
+    for (const auto& [space, source, words_ran_out] : breaks_) {
       for (std::size_t i = 0; source && source->role == Role::cue_break && i < spans_.size(); ++i) {
         if (!skeleton_.spans[i].is_mark) continue;
         const std::size_t place = source_.spans[i].begin <= source->offset
@@ -126,7 +126,9 @@ class Merger {
       } else if (next_break_ < breaks_.size() && breaks_[next_break_].space.begin <= position_) {
         add_break();
       } else {
-        add_token(text_.substr(position_, std::min(kept, end) - position_));
+        const std::size_t line_end =
+            next_break_ < breaks_.size() ? breaks_[next_break_].space.begin : end;
+        add_token(text_.substr(position_, std::min({kept, line_end, end}) - position_));
       }
     }
   }
@@ -165,6 +167,7 @@ class Merger {
 
   void add_break() {
     const Range space = breaks_[next_break_].space;
+    const bool words_ran_out = breaks_[next_break_].words_ran_out;
     const Break* source = breaks_[next_break_++].source;
     std::vector<int> cut;  // the spans that must close here and open again
     if (source != nullptr && source->role >= Role::divider) {
@@ -176,7 +179,7 @@ class Merger {
                   [&](int i) { add(Role::close, skeleton_.spans[i].close, i); });
     add(Role::line_break, source ? std::optional(source->bytes) : std::nullopt, innermost());
     for (const int i : cut) add(Role::open, skeleton_.spans[i].open, i);
-    if (space.empty()) parts_.push_back({Role::word, kContinuation});
+    if (words_ran_out) parts_.push_back({Role::word, kContinuation});
     position_ = std::max(position_, space.end);
     after_space_ = true;
   }

@@ -64,8 +64,9 @@ std::vector<OutputPart> merge(const Skeleton& skeleton, const Source& source,
 
 // A line end in a translation.
 struct PlacedBreak {
-  Range space;          // the white space that it replaces; empty when the words ran out
+  Range space;          // the white space that it replaces, if any
   const Break* source;  // null for a new line end, which the line width called for
+  bool words_ran_out = false;
 };
 
 // Where the lines of `target` end, in order; none ends inside the sorted `kept` parts. Cue breaks

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/ascii.h"
+#include "base/breaks.h"
 #include "base/unicode.h"
 #include "formats/splice/skeleton.h"
 #include "text/split/sentences.h"
@@ -12,7 +13,8 @@
 namespace regard {
 namespace {
 
-// A space where a line could end. Its cost is its distance from the ideal place, times `weight`.
+// A space where a line could end, or an empty place in a script without spaces. Its cost is its
+// distance from the ideal place, times `weight`.
 struct Gap {
   Range space;
   double weight;
@@ -51,6 +53,17 @@ std::vector<Gap> find_gaps(std::string_view text, std::span<const Range> kept_pa
   return gaps;
 }
 
+void add_unspaced_gaps(std::string_view text, std::span<const Range> kept_parts,
+                       std::vector<Gap>& gaps) {
+  auto kept = kept_parts.begin();
+  for (const std::size_t at : unspaced_line_ends(text)) {
+    while (kept != kept_parts.end() && kept->end <= at) ++kept;
+    if (kept != kept_parts.end() && kept->begin < at) continue;
+    gaps.push_back({{at, at}, code_point_before(text, at).punctuation() ? 0.25 : 1});
+  }
+  std::ranges::sort(gaps, {}, &Gap::space);
+}
+
 // Chooses the cheapest gap near the position `ideal`, and removes it and those before it from
 // `gaps`. If it can, it leaves `reserved` gaps for the line ends that are still to be placed.
 Range take_gap(Gaps& gaps, double ideal, std::size_t reserved) {
@@ -75,6 +88,11 @@ std::vector<std::size_t> sentence_edges(std::string_view text) {
     }
     word = space + 1;
   }
+  for (const std::size_t at : unspaced_line_ends(text)) {
+    if (code_point_before(text, at).unspaced() && ends_with_stop(text.substr(0, at)))
+      edges.push_back(at);
+  }
+  std::ranges::sort(edges);
   edges.push_back(text.size());
   return edges;
 }
@@ -120,7 +138,7 @@ std::vector<PlacedBreak> end_lines(Stretch stretch, std::size_t count, Ideal ide
     if (!stretch.gaps.empty()) {
       placed.push_back({take_gap(stretch.gaps, ideal(i), count - i - 1), source});
     } else if (source != nullptr && source->role != Role::space) {
-      placed.push_back({{stretch.target.end, stretch.target.end}, source});
+      placed.push_back({{stretch.target.end, stretch.target.end}, source, true});
     }
   }
   return placed;
@@ -146,7 +164,7 @@ std::size_t longest_line(std::string_view text, Range range, std::size_t margin,
   for (std::size_t i = 0; i <= breaks.size(); ++i) {
     const std::size_t end = i < breaks.size() ? position_of(breaks[i]) : range.end;
     const Range line = without_white_edges(text, {std::exchange(range.begin, end), end});
-    longest = std::max(longest, (i == 0 ? margin : 0) + count_characters(line.of(text)));
+    longest = std::max(longest, (i == 0 ? margin : 0) + count_columns(line.of(text)));
   }
   return longest;
 }
@@ -166,7 +184,7 @@ std::vector<PlacedBreak> fill_lines(std::string_view source, std::string_view ta
   std::vector<Gap> plain_gaps(stretch.gaps.begin(), stretch.gaps.end());
   for (Gap& gap : plain_gaps) gap.weight = gap.weight < kUnbreakable ? 1 : gap.weight;
   const std::size_t fewest = std::max(
-      stretch.breaks.size(), (margin + count_characters(stretch.target.of(target))) / (width + 1));
+      stretch.breaks.size(), (margin + count_columns(stretch.target.of(target))) / (width + 1));
   for (const std::size_t count : {fewest, fewest + 1}) {
     for (const Gaps gaps : {stretch.gaps, Gaps(plain_gaps)}) {
       if (fits()) return placed;
@@ -191,7 +209,11 @@ std::vector<PlacedBreak> place_breaks(const Skeleton& skeleton, std::string_view
   const auto comes_first = [&](const Break& line_end) {
     return line_end.role == Role::cue_break || map.is_sentence_edge(line_end.offset);
   };
-  const std::vector<Gap> all_gaps = find_gaps(target, kept, line_width > 0);
+  std::vector<Gap> all_gaps = find_gaps(target, kept, line_width > 0);
+  // A line end that reads as a space has no place in a script without them.
+  const auto is_soft = [](const Break& line_end) { return line_end.role == Role::space; };
+  if (line_width > 0 || !std::ranges::all_of(breaks, is_soft))
+    add_unspaced_gaps(target, kept, all_gaps);
   std::size_t reserved = std::ranges::count_if(breaks, comes_first);
 
   std::vector<PlacedBreak> placed;
@@ -201,18 +223,19 @@ std::vector<PlacedBreak> place_breaks(const Skeleton& skeleton, std::string_view
     const bool is_last = cut == rest.breaks.end();
     Stretch stretch = rest;
     Range space{target.size(), target.size()};
+    const bool has_gap = !rest.gaps.empty();
     if (!is_last) {
-      if (!rest.gaps.empty()) space = take_gap(rest.gaps, map(cut->offset), --reserved);
+      if (has_gap) space = take_gap(rest.gaps, map(cut->offset), --reserved);
       stretch = {{rest.source.begin, cut->offset},
                  {rest.breaks.begin(), cut},
                  {rest.target.begin, space.begin},
-                 stretch.gaps.first(stretch.gaps.size() - rest.gaps.size() - !space.empty())};
+                 stretch.gaps.first(stretch.gaps.size() - rest.gaps.size() - has_gap)};
     }
     const std::size_t margin = stretch.source.begin == 0 ? skeleton.margin : 0;
     std::ranges::copy(fill_lines(source, target, stretch, margin, line_width),
                       std::back_inserter(placed));
     if (is_last) return placed;
-    if (!space.empty() || cut->role != Role::space) placed.push_back({space, &*cut});
+    if (has_gap || cut->role != Role::space) placed.push_back({space, &*cut, !has_gap});
     rest.source.begin = cut->offset + 1;
     rest.target.begin = space.end;
     rest.breaks = {cut + 1, rest.breaks.end()};

@@ -47,10 +47,9 @@ struct Family {
   std::string model_type;  // as config.json has it
   std::string title;       // as messages have it
   Config (*read_config)(const ConfigFields& fields);
-  std::vector<std::string> tokenizer_files;
+  std::vector<std::vector<std::string>> tokenizer_files;  // of each list, the first that exists
   std::vector<std::string> optional_tokenizer_files;
-  // Defaults for the fields of a Profile, in JSON. A "regard" object in a model's
-  // config.json overrides them.
+  // Defaults for the fields of a Profile, in JSON. A model's regard.json overrides them.
   std::string profile_settings;
 };
 

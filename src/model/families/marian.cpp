@@ -70,7 +70,7 @@ Family marian_family() {
   return {.model_type = "marian",
           .title = "marian (OPUS-MT)",
           .read_config = marian_config,
-          .tokenizer_files = {"source.spm", "target.spm", "vocab.json"},
+          .tokenizer_files = {{"source.spm"}, {"target.spm"}, {"vocab.json"}},
           .optional_tokenizer_files = {"target_vocab.json", "tokenizer_config.json"},
           .profile_settings = R"({"reliable_source_tokens": 150})"};
 }

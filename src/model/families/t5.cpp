@@ -72,8 +72,8 @@ Family t5_family() {
   return {.model_type = "t5",
           .title = "t5",
           .read_config = t5_config,
-          .tokenizer_files = {"spiece.model"},
-          .optional_tokenizer_files = {},
+          .tokenizer_files = {{"spiece.model", "tokenizer.json"}},
+          .optional_tokenizer_files = {"added_tokens.json"},
           .profile_settings = R"({"reliable_source_tokens": 85, "output_stop": 113,
                                   "short_text_prefix": "• ", "phrase_prefix": "* "})"};
 }

@@ -117,7 +117,7 @@ void add_update(const Adapter& adapter, const AdapterConfig& config, const std::
 // The settings go into the config, so that exported weights keep them.
 std::string with_settings(const std::string& config_text, const std::string& settings) {
   Json config = parse_json_object(config_text, kConfigFile);
-  config["regard"].update(parse_json_object(settings, kAdapterSettingsFile));
+  config["regard"].update(parse_json_object(settings, kSettingsFile));
   return config.dump();
 }
 
@@ -131,16 +131,16 @@ std::vector<std::string> adapter_files_in(const fs::path& folder) {
     fail("{} has no {}; give --adapter a folder that PEFT's save_pretrained wrote", folder.string(),
          has(kAdapterConfigFile) ? kWeightsFiles[0] : kAdapterConfigFile);
   }
-  if (has(kAdapterSettingsFile)) return {kAdapterConfigFile, kAdapterSettingsFile, *weights};
+  if (has(kSettingsFile)) return {kAdapterConfigFile, kSettingsFile, *weights};
   return {kAdapterConfigFile, *weights};
 }
 
 Adapter read_adapter_folder(const fs::path& folder) {
   const std::vector<std::string> files = adapter_files_in(folder);
-  const bool has_settings = std::ranges::count(files, kAdapterSettingsFile) > 0;
+  const bool has_settings = std::ranges::count(files, kSettingsFile) > 0;
   Adapter adapter{
       read_within(folder / kAdapterConfigFile, limits::kDescriptionBytes),
-      has_settings ? read_within(folder / kAdapterSettingsFile, limits::kDescriptionBytes) : "{}",
+      has_settings ? read_within(folder / kSettingsFile, limits::kDescriptionBytes) : "{}",
       {}};
   read_weights_into(adapter.tensors, folder / files.back(), "replace it with a good copy");
   return adapter;
@@ -150,7 +150,7 @@ Adapter built_in_adapter(const std::string& folder) {
   const auto file = [&](const char* name) {
     return store_files().find(folder + "/" + name)->content;
   };
-  return {std::string(file(kAdapterConfigFile)), std::string(file(kAdapterSettingsFile)),
+  return {std::string(file(kAdapterConfigFile)), std::string(file(kSettingsFile)),
           read_safetensors(file(kWeightsFiles[0]), nullptr)};
 }
 

@@ -7,7 +7,6 @@
 namespace regard {
 
 inline constexpr const char* kAdapterConfigFile = "adapter_config.json";
-inline constexpr const char* kAdapterSettingsFile = "regard.json";
 
 struct Adapter {
   std::string config;    // the text of adapter_config.json

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/error.h"
@@ -94,10 +95,15 @@ CheckpointFiles find_checkpoint_files(const FileSource& source) {
     return files;
   }
   const Family& family = family_of(source);
-  files.tokenizer = family.tokenizer_files;
+  for (const std::vector<std::string>& choices : family.tokenizer_files) {
+    const auto found = std::ranges::find_if(choices, source.has);
+    if (found != choices.end()) files.tokenizer.push_back(*found);
+    if (found == choices.end()) files.missing = fmt::to_string(fmt::join(choices, " or "));
+  }
   for (const std::string& name : family.optional_tokenizer_files) {
     if (source.has(name)) files.tokenizer.push_back(name);
   }
+  if (source.has(kSettingsFile)) files.tokenizer.emplace_back(kSettingsFile);
   find_weights(source, files);
   for (const std::string& name : files.all()) {
     if (files.missing.empty() && !source.has(name)) files.missing = name;

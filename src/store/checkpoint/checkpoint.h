@@ -12,13 +12,20 @@
 
 namespace regard {
 
+// The contents of the files that say how text becomes tokens, by name.
+using TokenizerFiles = std::map<std::string, std::string>;
+
 struct Checkpoint {
-  std::string config;                            // the text of config.json
-  std::map<std::string, std::string> tokenizer;  // the contents of its files, by name
-  Tensors tensors;                               // under Transformers' names
+  std::string config;  // the text of config.json
+  TokenizerFiles tokenizer;
+  Tensors tensors;  // under Transformers' names
 };
 
 inline constexpr const char* kConfigFile = "config.json";
+inline constexpr const char* kSettingsFile = "regard.json";  // a model's languages and prompts
+
+// The same files, with spiece.model and added_tokens.json in place of any tokenizer.json.
+TokenizerFiles as_sentencepiece_files(TokenizerFiles files);
 
 // A folder, or a repository on the hub.
 struct FileSource {

@@ -1,5 +1,4 @@
 // nlohmann/json calls back once for each value, and the path of keys above it says what it is.
-#include <openssl/evp.h>
 #include <unistd.h>
 
 #include <array>
@@ -13,18 +12,6 @@
 
 namespace regard {
 namespace {
-
-std::optional<std::string> from_base64(std::string_view text) {
-  std::string bytes(text.size(), '\0');
-  const int size =
-      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(text.data()), text.size());
-  // OpenSSL decodes each padding mark as a zero byte.
-  const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
-  if (size < padding) return std::nullopt;
-  bytes.resize(size - padding);
-  return bytes;
-}
 
 // Numbers go straight from digits to 32 bits: by way of a double, a few would round twice.
 using FloatJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,

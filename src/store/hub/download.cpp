@@ -1,10 +1,11 @@
 // Brings a model from the hub into regard's cache.
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 #include <unistd.h>
 
 #include <memory>
+#include <random>
 
 #include "base/ascii.h"
 #include "base/environment.h"
@@ -74,17 +75,20 @@ bool link_if_intact(const fs::path& theirs, const fs::path& ours, const HubFile&
 
 fs::path partial_path_of(const fs::path& destination) { return destination.string() + ".part"; }
 
-// A file on its way, under another name.
+// A file on its way, under another name. Only the holder of the repository's lock may go on from
+// what another process left; with no lock, each process has a file of its own.
 class PartialFile {
  public:
-  explicit PartialFile(const fs::path& destination)
-      : path_(partial_path_of(destination)),
+  PartialFile(const fs::path& destination, const FileLock& lock)
+      : is_resumable_(lock.held()),
+        path_(partial_path_of(destination) +=
+              is_resumable_ ? "" : fmt::format("-{:08x}", std::random_device()())),
         file_(::open(path_.c_str(), O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0666)) {
     if (!file_) fail_on_file("write", path_);
     size_ = fs::file_size(path_);
   }
   ~PartialFile() {
-    if (size_ == 0) ::unlink(path_.c_str());
+    if (size_ == 0 || !is_resumable_) ::unlink(path_.c_str());
   }
 
   const fs::path& path() const { return path_; }
@@ -107,14 +111,15 @@ class PartialFile {
   }
 
  private:
+  bool is_resumable_;
   fs::path path_;
   FileDescriptor file_;
   std::uint64_t size_ = 0;
 };
 
 void fetch_checked(HubRepository& hub, const HubFile& file, const fs::path& destination,
-                   const std::function<void(std::uint64_t)>& on_progress) {
-  PartialFile part(destination);
+                   const FileLock& lock, const std::function<void(std::uint64_t)>& on_progress) {
+  PartialFile part(destination, lock);
   // What an earlier run left may be what is wrong, so a resumed file gets a second try.
   for (int tries = part.size() > 0 ? 2 : 1; tries > 0; --tries) {
     hub.fetch(file, part.size(), [&](std::uint64_t position, std::string_view bytes) {
@@ -172,10 +177,9 @@ FileLock lock_repository(const std::string& repository, Reporter& reporter) {
 }
 
 fs::path download_model(const NamedModel& model, Reporter& reporter) {
-  const std::string offline = ascii_lower(environment("HF_HUB_OFFLINE").value_or(""));
-  if (offline == "1" || offline == "on" || offline == "yes" || offline == "true") {
-    fail("{} is not downloaded and HF_HUB_OFFLINE is set; unset it, or give -m a folder",
-         model.name);
+  const char* offline = environment("HF_HUB_OFFLINE") ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
+  if (is_listed(ascii_lower(environment(offline).value_or("0")), "1 on yes true")) {
+    fail("{} is not downloaded and {} is set; unset it, or give -m a folder", model.name, offline);
   }
   const CachedRepository ours(downloads_folder(), model.repository);
   const CachedRepository theirs(hugging_face_cache(), model.repository);
@@ -198,7 +202,7 @@ fs::path download_model(const NamedModel& model, Reporter& reporter) {
   const std::string task = "Downloading " + model.name;
   std::uint64_t before = 0;
   for (const HubFile& file : missing.files) {
-    fetch_checked(hub, file, snapshot / file.name, [&](std::uint64_t done) {
+    fetch_checked(hub, file, snapshot / file.name, lock, [&](std::uint64_t done) {
       reporter.progress(task, before + done, missing.size(), Reporter::Unit::bytes);
     });
     before += file.size;

@@ -1,5 +1,6 @@
 #include "store/hub/hub.h"
 
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,7 +24,8 @@ constexpr std::size_t kMostRedirects = 10;
 
 std::optional<std::uint64_t> leading_number(std::string_view text) {
   std::uint64_t number = 0;
-  if (std::from_chars(text.begin(), text.end(), number).ec != std::errc()) return std::nullopt;
+  if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc())
+    return std::nullopt;
   return number;
 }
 
@@ -60,6 +62,15 @@ bool is_worth_retrying(const HttpReply& reply) {
   // A 200 or 206 is a failure only when its body ended early.
   constexpr std::array kStatuses{200, 206, 408, 429, 500, 502, 503, 504};
   return std::ranges::find(kStatuses, reply.status) != kStatuses.end();
+}
+
+// The hub says when its rate limit ends in a header such as RateLimit: "resolvers";r=0;t=55.
+std::optional<long> requested_pause(const HttpReply& reply) {
+  long seconds = 0;
+  const bool is_limited =
+      reply.status == 429 &&
+      RE2::PartialMatch(reply.header("ratelimit"), R"(;\s*t\s*=\s*(\d+))", &seconds);
+  return is_limited ? seconds : reply.retry_after;
 }
 
 std::string cause_of(const HttpReply& reply) {
@@ -158,7 +169,7 @@ std::vector<HttpReply> HubRepository::follow(HttpRequest request) {
 void HubRepository::pause_or_give_up(const HttpReply& reply, const std::string& file,
                                      int failures) {
   const bool no_network = !has_answered_ && reply.fault == HttpReply::Fault::unreachable;
-  const long pause = reply.retry_after.value_or(std::min(1L << failures, kLongestPause));
+  const long pause = requested_pause(reply).value_or(std::min(1L << failures, kLongestPause));
   if (!is_worth_retrying(reply) || failures == (no_network ? kRetriesWithNoNetwork : kRetries) ||
       pause > kLongestRequestedPause) {
     refuse(reply, file);

@@ -82,7 +82,8 @@ Evidence weigh_words(std::string_view text, const LanguageRules& expected) {
 // it out.
 std::string other_language(std::string_view text, const LanguageRules& expected) {
   const CLD2::Language own = CLD2::GetLanguageFromName(expected.code.c_str());
-  if (own == CLD2::UNKNOWN_LANGUAGE) return {};
+  // With no words of its own to go by, a language is too easily taken for its neighbour.
+  if (own == CLD2::UNKNOWN_LANGUAGE || !expected.has_own_rules()) return {};
   const Evidence seen = weigh_words(text, expected);
   const bool other_script =
       expected.style.value("script") == "Latn" && seen.words > 0 && !seen.has_latin;

@@ -5,10 +5,9 @@
 #include <string_view>
 
 #include "text/language.h"
+#include "text/language_tag.h"
 
 namespace regard {
-
-inline constexpr const char* kUnknownLanguage = "und";
 
 // The code of the text's language if that is surely not `expected`; else empty. A few words are
 // seldom enough to be sure.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/ascii.h"
+#include "text/quantity/unit_finder.h"
 #include "text/quantity/writing.h"
 
 namespace regard {
@@ -127,6 +128,22 @@ bool is_contradicted(const Quantity& wanted, const Unmatched& spare) {
   });
 }
 
+// Without a language's rules, its dates, its times and most forms of its units cannot be read. What
+// is still sure is a number that is gone, or that now has another firm unit.
+bool is_surely_lost(const Quantity& wanted, const Unmatched& spare, const Quantities& output) {
+  const std::string& value = wanted.readings.front().value;
+  const bool is_moment = wanted.kind != Quantity::Kind::amount ||
+                         find_kind(wanted.units, Unit::Kind::month) != nullptr ||
+                         count_unit(output, {Unit::Kind::month, value}) > 0;
+  return !is_moment && in_digits(&wanted) &&
+         std::ranges::none_of(spare, [&](const Quantity* other) {
+           const bool same_value =
+               other->readings.front().value == value ||
+               (other->kind != Quantity::Kind::amount && other->numeral.decimal == value);
+           return same_value && !(has_firm_unit(other) && has_firm_unit(&wanted));
+         });
+}
+
 }  // namespace
 
 QuantityCheck check_quantities(std::string_view source, const LanguageRules& from,
@@ -140,17 +157,20 @@ QuantityCheck check_quantities(std::string_view source, const LanguageRules& fro
   if (matcher.missing.empty() && matcher.spare.empty()) return check;
   const bool words_are_sure = !has_unread_numbers(source, wanted, from);
 
-  check.number_added = std::ranges::any_of(matcher.spare, [&](const Quantity* quantity) {
-    if (quantity->kind == Quantity::Kind::placeholder) {
-      return !quantity->units.empty() && !quantity->unit_is_doubtful &&
-             count_unit(offered, quantity->units[0]) > count_unit(wanted, quantity->units[0]);
-    }
-    const Unit month{Unit::Kind::month, quantity->readings.front().value};  // 6月 for June
-    return in_digits(quantity) && words_are_sure && count_unit(wanted, month) == 0;
-  });
+  const bool have_rules = from.has_own_rules() && to.has_own_rules();
+  check.number_added =
+      have_rules && std::ranges::any_of(matcher.spare, [&](const Quantity* quantity) {
+        if (quantity->kind == Quantity::Kind::placeholder) {
+          return !quantity->units.empty() && !quantity->unit_is_doubtful &&
+                 count_unit(offered, quantity->units[0]) > count_unit(wanted, quantity->units[0]);
+        }
+        const Unit month{Unit::Kind::month, quantity->readings.front().value};  // 6月 for June
+        return in_digits(quantity) && words_are_sure && count_unit(wanted, month) == 0;
+      });
 
   Unmatched lost;
   std::ranges::copy_if(matcher.missing, std::back_inserter(lost), [&](const Quantity* quantity) {
+    if (!have_rules) return is_surely_lost(*quantity, matcher.spare, offered);
     if (!quantity->numeral.spelled) return in_digits(quantity) || has_firm_unit(quantity);
     return words_are_sure && is_contradicted(*quantity, matcher.spare);
   });

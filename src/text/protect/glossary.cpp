@@ -103,7 +103,7 @@ void check_meaning(std::span<const TableRow> rows, const GlossaryColumns& column
   // A list of Latin names may get any answer, so only a language that has rules counts. Kept
   // terms are in the source language, which counts only if the terms themselves are not.
   const std::string language = language_of_column(rows, columns.target, to);
-  if (!language.empty() && LanguageRules::of(language).style.has("script") &&
+  if (!language.empty() && LanguageRules::of(language).has_own_rules() &&
       (language != from.code || !language_of_column(rows, columns.source, from).empty())) {
     refuse(fmt::format("the translations seem to be {}, not {}", english_name(language),
                        english_name(to.code)));

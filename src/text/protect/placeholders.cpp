@@ -156,6 +156,12 @@ bool may_be_code(std::string_view word) {
   return changes >= 4 || word.starts_with("0x") || (word.starts_with('v') && changes > 0);
 }
 
+// Whether the word so far is a path or an address that awaits its next step.
+bool follows_path(std::string_view text, Range word) {
+  return code_point_before(text, word.end).among(U"/\\=") && word.size() > 1 &&
+         word.of(text).find_first_of("/\\") < word.size() - 1;
+}
+
 Range literal_in_word(std::string_view text, Range chunk) {
   if (std::string_view(":;<").find(text[chunk.begin]) != text.npos &&
       matches_whole(kEmoticon, chunk.of(text))) {
@@ -200,11 +206,15 @@ std::vector<Range> find_literals(std::string_view text) {
   for (std::size_t begin = after_spaces(text, 0); begin < text.size();) {
     // A word may hold placeholders, as in https://{host}/a; tags and code spans end it.
     while (next < enclosed && found[next].end <= begin) ++next;
+    bool in_path = false;
     const auto ends_word = [&](CodePoint c) {
       while (next < enclosed && found[next].end <= c.begin) ++next;
       const bool at_markup =
           next < enclosed && found[next].begin == c.begin && c.among(U"<`\\\x1B");
-      return at_markup || c.space() || c.pictograph() || c.among(U"—\uFFFC，。、");
+      // A script without spaces ends it too, unless it is a step of a path: /home/张三.
+      in_path = c.unspaced_letter() && (in_path || follows_path(text, {begin, c.begin}));
+      return at_markup || c.space() || c.pictograph() || c.among(U"—\uFFFC") ||
+             (c.unspaced() && !in_path);
     };
     const std::size_t end = skip_forward(text, begin, [&](CodePoint c) { return !ends_word(c); });
     if (end > begin) {

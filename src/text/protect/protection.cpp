@@ -113,7 +113,7 @@ Literal unreadable_symbols(std::string_view text, Range range, const Lexicon& so
 
 std::vector<Literal> unreadable_in(std::string_view text, const Lexicon& source) {
   constexpr std::size_t kLongestWord = 64;
-  constexpr std::size_t kLongestClause = 4096;  // in a script without spaces
+  constexpr std::size_t kLongestOtherWord = 256;  // where a letter takes several bytes
   const auto unreadable = [&](CodePoint c) { return !source.reads(c); };
   std::vector<Literal> literals;
   for (CodePoint c; (c = code_point_at(text, c.end));) {
@@ -124,11 +124,20 @@ std::vector<Literal> unreadable_in(std::string_view text, const Lexicon& source)
       }
       const std::string_view written = word.of(text);
       const bool endless =
-          word.size() > kLongestWord && (only_ascii(written) || word.size() > kLongestClause);
+          word.size() > kLongestWord && (only_ascii(written) || word.size() > kLongestOtherWord);
       if (source.closed() ? !in_closed_vocabulary(written, source)
                           : endless || any_code_point(written, [&](CodePoint each) {
                               return each.alphanumeric() && unreadable(each);
                             })) {
+        // Unreadable words of a script without spaces stay together.
+        if (c.unspaced() && !literals.empty() && literals.back().range.end == word.begin &&
+            code_point_before(text, word.begin).unspaced_letter()) {
+          literals.back() = {{literals.back().range.begin, word.end},
+                             Literal::Kind::word,
+                             std::move(literals.back().text.append(written))};
+          c.end = word.end;
+          continue;
+        }
         literals.push_back(endless ? Literal{word, Literal::Kind::word, std::string(written)}
                                    : unreadable_word(text, word, source));
       }

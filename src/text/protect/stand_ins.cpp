@@ -1,6 +1,6 @@
 #include "text/protect/stand_ins.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -248,12 +248,12 @@ TextEdit StandIns::placed(std::string_view marked, Range marker, const Group& gr
   TextEdit edit{marker, group.text};
   const std::size_t left = before_spaces(marked, marker.begin);
   const std::size_t right = after_spaces(marked, marker.end);
-  if (code_point_before(passage_.text, group.range.begin).alphanumeric() &&
+  if (code_point_before(passage_.text, group.range.begin).spaced_alphanumeric() &&
       !code_point_before(marked, left).punctuation() && left > 0 &&
       code_point_before(marked, left).code != kMarkerCode) {
     edit.range.begin = left;
   }
-  if (code_point_at(passage_.text, group.range.end).alphanumeric() &&
+  if (code_point_at(passage_.text, group.range.end).spaced_alphanumeric() &&
       code_point_at(marked, right).alphanumeric()) {
     edit.range.end = right;
   }

@@ -1,6 +1,6 @@
 #include "text/quantity/writing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/calendar.h>
 #include <unicode/datefmt.h>
 #include <unicode/numberformatter.h>

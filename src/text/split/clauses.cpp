@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/breaks.h"
 #include "base/unicode.h"
 
 namespace regard {
@@ -27,7 +28,7 @@ ClauseBreak strength_at(std::string_view text, CodePoint here, const LanguageRul
   return joins ? ClauseBreak::conjunction : ClauseBreak::space;
 }
 
-// Whether a cut would part a word or a number, which only a script with no spaces makes necessary.
+// Whether a cut would part a word or a number, even at the weakest break.
 bool inside_word(std::string_view text, CodePoint here) {
   const CodePoint before = code_point_before(text, here.begin);
   return here.space() || (before.digit() && here.digit()) || (before.lower() && here.lower());
@@ -36,11 +37,14 @@ bool inside_word(std::string_view text, CodePoint here) {
 std::vector<BreakPoint> break_points(const Passage& passage, const LanguageRules& rules,
                                      ClauseBreak weakest) {
   const std::string_view text = passage.text;
+  const std::vector<std::size_t> between_words = unspaced_line_ends(text);
   std::vector<BreakPoint> points;
   auto literal = passage.literals.begin();
   int depth = 0;
   for (CodePoint c; (c = code_point_at(text, c.end));) {
-    const ClauseBreak strength = strength_at(text, c, rules);
+    ClauseBreak strength = strength_at(text, c, rules);
+    if (std::ranges::binary_search(between_words, c.begin))
+      strength = std::max(strength, ClauseBreak::space);
     if (c.begin > 0 && strength >= weakest && !inside_word(text, c)) {
       points.push_back({c.begin, strength, depth > 0});
     }

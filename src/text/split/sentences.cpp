@@ -12,7 +12,7 @@ namespace regard {
 namespace {
 
 constexpr char kHidden = '\x01';  // replaces each byte of a literal
-constexpr std::u32string_view kStops = U".!?…。！？؟।";
+constexpr std::u32string_view kStops = U".!?…。！？؟।۔։።။។";
 constexpr std::u32string_view kUnspacedStops = U"。！？";
 constexpr std::u32string_view kClosers = U")]\"'”’»“*_」』）";
 
@@ -81,7 +81,9 @@ class SentenceScanner {
   std::size_t after_closers(std::size_t position) const {
     const CodePoint spaced = code_point_at(text_, code_point_at(text_, position).end);
     if (code_point_at(text_, position).space() && spaced.code == U'»') position = spaced.end;
-    const std::size_t end = skip_forward(text_, position, [](CodePoint c) {
+    const bool is_unspaced = code_point_before(text_, position).unspaced();
+    const std::size_t end = skip_forward(text_, position, [&](CodePoint c) {
+      if (c.code == U'“' && is_unspaced) return false;  // it closes only in German
       return c.among(kClosers) || c.code == kHidden || c.pictograph();
     });
     return code_point_at(text_, end).alphanumeric() && text_[position] == kHidden ? position : end;
@@ -178,7 +180,7 @@ std::vector<Range> split_sentences(std::string_view text, std::string_view langu
 }
 
 bool ends_with_stop(std::string_view text) {
-  const auto closes = [](CodePoint c) { return c.space() || c.among(U"\"')]’”“»"); };
+  const auto closes = [](CodePoint c) { return c.space() || c.among(U"\"')]’”“»」』）"); };
   return code_point_before(text, skip_back(text, text.size(), closes)).among(kStops);
 }
 

@@ -135,8 +135,9 @@ bool has_words(const Passage& passage, const LanguageRules& rules) {
       if (!c.letter()) continue;
       const Range word{c.begin, skip_forward(text, c.end, [](CodePoint l) { return l.letter(); })};
       const bool one_letter = word.end == c.end && c.cased();
-      const bool in_code = word.size() <= 3 && (code_point_before(text, word.begin).digit() ||
-                                                code_point_at(text, word.end).digit());
+      const bool in_code =
+          c.cased() && word.size() <= 3 &&
+          (code_point_before(text, word.begin).digit() || code_point_at(text, word.end).digit());
       if (!one_letter && !in_code && !rules.symbols.has(word.of(text))) return true;
       c.end = word.end;
     }

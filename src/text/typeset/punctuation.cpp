@@ -132,7 +132,8 @@ TextEdits match_ending(std::string_view translation, std::string_view source,
   // A mark may sit on either side of a closing quote, and other scripts have marks of their own.
   const auto plain = [](CodePoint c) { return !c.punctuation() || c.among(U"%)]"); };
   if (!plain(our_last) || !plain(their_last) || !our_last) return {};
-  if (!target.style.has("script") && !ours.empty() && !wanted.empty()) return {};
+  // Thai ends a sentence with no mark, and only its rules could say which a language uses.
+  if (their_last.unspaced() || (!target.has_own_rules() && !wanted.empty())) return {};
   if (without_spaces(translation, ours).of(translation) == wanted) return {};
 
   const std::string last_word = lower_cased(word_before(translation, ours.begin).of(translation));

@@ -57,7 +57,7 @@ TEST(Html, UpdatesLanguageAndCharset) {
 TEST(Html, DeclaresACharsetWhereThePageHasNone) {
   EXPECT_EQ(translated("html", "<!doctype html><html <?php a(); ?>>", {}),
             "<!doctype html><html <?php a(); ?>>");
-  EXPECT_EQ(translated("html", "<!DOCTYPE html>\n<html lang=en><head>\n<p>Tea", {"Chá"}, "pt_BR"),
+  EXPECT_EQ(translated("html", "<!DOCTYPE html>\n<html lang=en><head>\n<p>Tea", {"Chá"}, "pt-BR"),
             "<!DOCTYPE html>\n<html lang=pt-BR><head><meta charset=\"utf-8\"/>\n<p>Chá");
 }
 

@@ -18,6 +18,15 @@ TEST(Subtitles, ShareASentenceOutOverItsCues) {
   EXPECT_EQ(translated("srt", cues({"It is", "over."}), {"Fini."}), cues({"Fini.", "…"}));
 }
 
+TEST(Subtitles, ShareOutAScriptWithoutSpacesBetweenItsWords) {
+  EXPECT_EQ(translated("srt", cues({"If it rains tomorrow", "we will stay at home."}),
+                       {"如果明天下雨，我们就待在家里。"}),
+            cues({"如果明天下雨，", "我们就待在家里。"}));
+  EXPECT_EQ(translated("srt", cues({"We will look at it tomorrow."}),
+                       {"我们明天上午会再仔细地看一看这个问题然后告诉大家结果。"}),
+            cues({"我们明天上午会再仔细地看一看\n这个问题然后告诉大家结果。"}));
+}
+
 TEST(Subtitles, CloseTagsAtTheEndOfACue) {
   EXPECT_EQ(translated("srt", cues({"a <b>very</b> big", "old red car."}),
                        {"une ‹très grande voiture›."}),

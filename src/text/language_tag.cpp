@@ -1,0 +1,73 @@
+#include "text/language_tag.h"
+
+#include <unicode/locid.h>
+
+#include <algorithm>
+
+#include "base/ascii.h"
+#include "base/error.h"
+#include "text/patterns.h"
+
+namespace regard {
+namespace {
+
+// ISO 639's codes for no one language, and those for the families that OPUS-MT has models of.
+constexpr std::string_view kLanguageGroups =
+    "und mul aav afa alv art bat ber bnt cau ccs cel cpf cpp cus dra euq fiu gem gmq gmw grk iir "
+    "inc ine ira itc map mkh nic phi poz pqe pqw roa sal sem sit sla taw trk urj zle zls zlw";
+
+// With the script and the region that it most likely means: zh-TW is zh-Hant-TW.
+icu::Locale in_full(icu::Locale locale) {
+  UErrorCode status = U_ZERO_ERROR;
+  locale.addLikelySubtags(status);
+  return locale;
+}
+
+// Written Norwegian is Bokmål, unless it says otherwise.
+std::string_view language_of(const icu::Locale& locale) {
+  const std::string_view language = locale.getLanguage();
+  return language == "no" ? "nb" : language;
+}
+
+}  // namespace
+
+std::optional<std::string> language_tag(std::string_view name) {
+  static const RE2 shape("[[:alpha:]]{2,3}(?:[-_][[:alnum:]]{2,8}){0,4}");
+  if (!RE2::FullMatch(as_piece(name), shape)) return std::nullopt;
+  UErrorCode status = U_ZERO_ERROR;
+  auto tag =
+      icu::Locale::createCanonical(std::string(name).c_str()).toLanguageTag<std::string>(status);
+  return U_SUCCESS(status) ? std::optional(std::move(tag)) : std::nullopt;
+}
+
+std::string given_language(std::string_view name) {
+  if (name.empty()) return {};
+  if (std::optional<std::string> tag = language_tag(name)) return *tag;
+  fail<UsageError>("'{}' is no language tag; write one such as fr, pt-BR or zh-Hans", name);
+}
+
+bool is_one_language(std::string_view tag) {
+  return !tag.empty() && !is_listed(primary_language(tag), kLanguageGroups);
+}
+
+// icu::LocaleMatcher is not used: it also offers French for Breton, which its readers may know.
+LanguageFit language_fit(const std::string& asked, const std::string& offered) {
+  if (asked == offered) return LanguageFit::exact;
+  const icu::Locale ours(asked.c_str()), theirs(offered.c_str());
+  if (language_of(ours) != language_of(theirs)) return LanguageFit::none;
+  const icu::Locale our_full = in_full(ours), their_full = in_full(theirs);
+  if (std::string_view(our_full.getScript()) != their_full.getScript()) {
+    const bool asks_for_script = *ours.getScript() != '\0' || *ours.getCountry() != '\0';
+    return asks_for_script ? LanguageFit::other_script : LanguageFit::language;
+  }
+  if (std::string_view(our_full.getCountry()) == their_full.getCountry())
+    return LanguageFit::region;
+  return *theirs.getCountry() == '\0' ? LanguageFit::general : LanguageFit::script;
+}
+
+std::string with_underscores(std::string tag) {
+  std::ranges::replace(tag, '-', '_');
+  return tag;
+}
+
+}  // namespace regard

@@ -1,0 +1,38 @@
+// Languages as BCP 47 tags, compared through ICU.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace regard {
+
+inline constexpr const char* kUnknownLanguage = "und";
+
+// "fr" for "FR" and "fra", "pt-BR" for "pt_br", "zh-Hans" for "cmn_Hans". Nothing for a name that
+// is no tag, such as "French".
+std::optional<std::string> language_tag(std::string_view name);
+
+// The same, for what a user gave. An empty name stays empty, and one that is no tag is a
+// UsageError.
+std::string given_language(std::string_view name);
+
+// Whether the tag names one language, and not several or none, as "mul" and "roa" do.
+bool is_one_language(std::string_view tag);
+
+// How well a model's language serves the one that was asked for, from worst to best.
+enum class LanguageFit {
+  none,
+  other_script,  // zh-Hans for zh-TW
+  language,      // sr-Latn for sr, which asks for no script
+  script,        // fr-BE for fr-CA
+  general,       // fr for fr-CA
+  region,        // pt for pt-BR, the region that it usually means
+  exact,
+};
+LanguageFit language_fit(const std::string& asked, const std::string& offered);
+
+// "pt_BR", as gettext and Flutter write it.
+std::string with_underscores(std::string tag);
+
+}  // namespace regard
