@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from huggingface_hub import constants
 from model_fixtures import hub, marian  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -76,3 +77,17 @@ def root():
 @pytest.fixture(scope="session")
 def binary():
     return BINARY
+
+
+@pytest.fixture
+def t5_folder(regard):
+    """The folder that holds a T5's download."""
+
+    def folder_of(name):
+        regard("models", "pull", name)
+        home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+        ours = Path(os.environ.get("REGARD_CACHE", home / "regard"), "downloads")
+        pattern = f"models--google-t5--{name}/snapshots/*/model.safetensors"
+        return [*ours.glob(pattern), *Path(constants.HF_HUB_CACHE).glob(pattern)][0].parent
+
+    return folder_of

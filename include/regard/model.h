@@ -17,7 +17,8 @@ class Engine;  // private to the library
 enum class Precision { int8, fp32 };
 enum class Formality { formal, informal };  // in French, vous or tu
 
-// A Model reads `model`, `adapter`, `precision` and `threads`. A Translator reads the others.
+// A Model reads `model`, `adapter`, `draft`, `precision` and `threads`. A Translator reads the
+// others.
 struct Options {
   // A catalogue name, ORG/REPO, a folder or FILE.json. If it is empty, the model is the adapter's
   // base, or else the one for `from` and `to`.
@@ -34,6 +35,9 @@ struct Options {
   std::optional<Formality> formality{};  // an error for a model that cannot choose
   std::vector<std::string> memory{};  // the paths of TMX, PO or TSV files of earlier translations
   std::string prompt{};               // goes before each sentence, in place of the model's own
+  // A small model that speeds up single sentences, or "none". If it is empty, one is used only if
+  // it is already downloaded. It never changes a translation.
+  std::string draft{};
 };
 
 // Any number of threads may use it at once. Copies share one model, and the last to be destroyed
@@ -45,6 +49,7 @@ class Model {
 
   const std::string& name() const;
   ModelShape shape() const;
+  int threads() const;
   // The encoder-decoder heads that word alignment reads, best first. In fp32 the first call
   // takes a moment to find them.
   const std::vector<HeadIndex>& alignment_heads() const;

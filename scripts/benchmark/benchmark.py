@@ -23,7 +23,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
-HUB_NAMES = {"t5-small": "google-t5/t5-small", "t5-base": "google-t5/t5-base"}
+HUB_NAMES = {name: f"google-t5/{name}" for name in ["t5-small", "t5-base", "t5-large"]}
+# The default model has t5-base's shape, so the peer runs t5-base in its place.
+HUB_NAMES["regard-en-fr"] = HUB_NAMES["t5-base"]
 WORK = {
     "batch": "batch, greedy",
     "beam": "batch, beam 4",
@@ -73,7 +75,7 @@ def run(command: list[str], lines: list[str], one_by_one: bool, env: dict[str, s
 
 
 def converted_model(model: str, folder: Path) -> Path:
-    target = folder / f"ct2-{Path(model).name}"
+    target = folder / f"ct2-{Path(HUB_NAMES.get(model, model)).name}"
     if not target.exists():
         pieces = "spiece.model" if model in HUB_NAMES else "source.spm"
         converter = Path(sys.executable).with_name("ct2-transformers-converter")
@@ -92,6 +94,7 @@ def compare(work: str, args: argparse.Namespace, text: list[str]) -> str:
     ]
     shared = ["--to", args.to] + (["--beam", "4"] if work == "beam" else [])
     ours = [str(args.regard.resolve()), "-m", args.model, "--quiet", *shared] + ["--raw"] * args.raw
+    ours += ["--draft", args.draft] if args.draft else []
     peer = [sys.executable, str(HERE / "benchmark_peer.py"), *shared]
     if work == "fp32":
         ours += ["--precision", "fp32"]
@@ -134,6 +137,7 @@ def main() -> None:
     parser.add_argument("--pipe-lines", type=int, default=60)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--raw", action="store_true", help="time regard without text handling")
+    parser.add_argument("--draft", help="regard's draft model, or none")
     parser.add_argument("--avx2", action="store_true", help="hold both to AVX2")
     parser.add_argument("--regard", type=Path, default=BUILD / "regard")
     parser.add_argument("--folder", type=Path, default=BUILD / "benchmark")

@@ -85,8 +85,8 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
 std::string stamp_of(const fs::path& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return "";
-  return fmt::format("{} {}.{} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                     status.st_ino);
+  return fmt::format("{} {}.{} {}", status.st_size, modified_at(status).tv_sec,
+                     modified_at(status).tv_nsec, status.st_ino);
 }
 
 void Access::narrow_to(const Access& other) {

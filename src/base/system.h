@@ -2,7 +2,7 @@
 // other system gets, so a port starts here.
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
 
@@ -25,6 +25,9 @@ void advise_whole_reads(void* address, std::size_t size);
 // offers one, and then the result is not open.
 FileDescriptor open_unnamed_file(const fs::path& folder, mode_t mode);
 bool name_file(const FileDescriptor& unnamed, const fs::path& path);
+
+// POSIX has this field, but macOS has another name for it.
+inline timespec modified_at(const struct stat& status) { return status.st_mtim; }
 
 // Whether the path, such as /dev/fd/3, stands for another file in each process.
 bool names_descriptor(const fs::path& path);

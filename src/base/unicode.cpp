@@ -151,6 +151,10 @@ Range word_before(std::string_view text, std::size_t position) {
   return {skip_back(text, position, std::mem_fn(&CodePoint::spaced_alphanumeric)), position};
 }
 
+Range run_at(std::string_view text, std::size_t position) {
+  return {position, skip_forward(text, position, std::mem_fn(&CodePoint::alphanumeric))};
+}
+
 Range previous_word(std::string_view text, std::size_t position) {
   return word_before(text, before_spaces(text, position));
 }

@@ -73,7 +73,9 @@ Range word_at(std::string_view text, std::size_t position);
 Range word_before(std::string_view text, std::size_t position);
 // The same, past any spaces before `position`.
 Range previous_word(std::string_view text, std::size_t position);
-// Runs of letters and digits: "don't" is two.
+// The letters and digits that start at `position`, in whatever scripts.
+Range run_at(std::string_view text, std::size_t position);
+// Every word_at(): "don't" is two.
 std::vector<Range> words_of(std::string_view text);
 // Where `word` occurs, other than as a part of a longer word.
 std::vector<Range> whole_occurrences(std::string_view text, std::string_view word);

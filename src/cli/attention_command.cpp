@@ -46,7 +46,7 @@ ExitStatus show_attention(const Call& call, Terminal& terminal) {
       fail("the model read none of this text, so it has no attention to show");
   };
   const Writer write = [&](std::string_view bytes) { output.write(bytes); };
-  if (name == "json") write_json_dump(model, translator.options().threads, sentences, write);
+  if (name == "json") write_json_dump(model, sentences, write);
   if (name == "svg") write_svg_figure(model, call.head, sentences, write);
   if (name == "html") write_explorer(translator, call.head, sentences, write);
   if (name == "text")

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
 
 #include <charconv>
 
@@ -76,6 +77,10 @@ void add_model_flags(CLI::App& command, Call& call) {
              "A name, ORG/REPO, a folder or FILE.json (default: the one for --from and --to)",
              options.model);
   add_adapter_flag(command, call);
+  add_string(
+      command, "--draft", "MODEL|none",
+      "A small model that speeds up single sentences (default: t5-small, if it is downloaded)",
+      options.draft);
   add_string(command, "--from", "LANG", "The language of the input (default: the model's, en)",
              options.from);
   add_string(command, "--to", "LANG",

@@ -3,23 +3,28 @@
 namespace regard {
 namespace {
 
-// About how many tokens the search will feed the decoder.
-int expected_rows(const SearchRequest& request) {
-  const int length = static_cast<int>(request.source.size());
-  return request.forced ? static_cast<int>(request.forced->size()) + 1
-                        : request.beam * (length + length / 4);
-}
+// With more rows than this, a step no longer just waits for the weights, and guesses cost time.
+constexpr int kMostRowsToDraft = 4;
 
 }  // namespace
 
-void Load::add(const SearchRequest& request) {
-  rows += request.beam;
-  tokens += static_cast<int>(request.source.size()) + expected_rows(request);
+int expected_rows(const SearchRequest& request) {
+  return request.prune ? (request.beam + 1) / 2 : request.beam;
+}
+
+void Load::add(const SearchRequest& request, int beams) {
+  const int length = static_cast<int>(request.source.size());
+  rows += beams;
+  tokens += length + (request.forced ? static_cast<int>(request.forced->size()) + 1
+                                     : expected_rows(request) * (length + length / 4));
 }
 
 Load Batch::load() const {
   Load load;
-  for (const Member& member : members_) load.add(member.submission.request);
+  for (const Member& member : members_) {
+    const SearchRequest& request = member.submission.request;
+    load.add(request, request.prune ? static_cast<int>(member.search->live_beams()) : request.beam);
+  }
   return load;
 }
 
@@ -35,8 +40,7 @@ void Batch::admit(Submissions group) {
     for (auto& [length, submission] : group) {
       Member& member = joining.emplace_back(std::move(submission));
       const SearchRequest& request = member.submission.request;
-      admissions.push_back(
-          {request.source, expected_rows(request), request.observer ? &member : nullptr});
+      admissions.push_back({request.source, request.observer ? &member : nullptr});
     }
     std::vector<Sequence> sequences = model_.admit(admissions);
     auto sequence = sequences.begin();
@@ -49,27 +53,37 @@ void Batch::admit(Submissions group) {
   answer_ended();
 }
 
+void Batch::draft() {
+  if (load().rows > kMostRowsToDraft) return;
+  std::vector<Drafter*> drafters;
+  for (Member& member : members_) {
+    if (Drafter* drafter = member.search->drafter()) drafters.push_back(drafter);
+  }
+  Drafter::guess(std::move(drafters));
+}
+
 void Batch::step() {
   std::vector<std::vector<Candidate>> answers;
   std::optional<Matrix> hidden;
   const std::exception_ptr error = error_of([&] {
+    draft();
     std::vector<Transformer::Feed> feeds;
     std::vector<TopK> wanted;
-    for (Member& member : members_) member.search->prepare_step(feeds, wanted);
+    for (Member& member : members_) {
+      member.first_row = static_cast<int>(wanted.size());
+      member.search->prepare_step(feeds, wanted);
+      member.rows = static_cast<int>(wanted.size()) - member.first_row;
+    }
     answers = model_.candidates(hidden.emplace(model_.feed(feeds)), wanted);
   });
 
-  std::size_t row = 0;
   for (Member& member : members_) {
-    const std::size_t beams = member.search->live_beams();
     if (error) member.error = error;
-    if (!member.error) {
-      member.error = error_of([&] {
-        member.search->advance(std::span(answers).subspan(row, beams), *hidden,
-                               static_cast<int>(row));
-      });
-    }
-    row += beams;
+    if (member.error) continue;
+    member.error = error_of([&] {
+      member.search->advance(std::span(answers).subspan(member.first_row, member.rows), *hidden,
+                             member.first_row);
+    });
   }
   answer_ended();
 }

@@ -26,12 +26,15 @@ struct Submission {
 // By the length of their sources, longest first. Moving one between two of these allocates nothing.
 using Submissions = std::multimap<std::size_t, Submission, std::greater<>>;
 
+// How many beams a search will have at a typical step.
+int expected_rows(const SearchRequest& request);
+
 // How much of a batch some searches take up.
 struct Load {
   int rows = 0;    // of each step's matrices: one for each beam
   int tokens = 0;  // in the key-value cache
 
-  void add(const SearchRequest& request);
+  void add(const SearchRequest& request, int beams);
 };
 
 // A search that fails or is cancelled leaves the others running, and no member function throws.
@@ -41,7 +44,7 @@ class Batch {
 
   // Runs the encoder on all of them at once.
   void admit(Submissions group);
-  // Adds one token to every beam, and answers the searches that have ended.
+  // Adds at least one token to every beam, and answers the searches that have ended.
   void step();
 
   Load load() const;
@@ -56,8 +59,11 @@ class Batch {
     Submission submission;
     std::optional<Search> search;
     std::exception_ptr error;
+    int first_row = 0;  // of the current step
+    int rows = 0;
   };
 
+  void draft();
   void answer_ended();
 
   const Transformer& model_;

@@ -36,7 +36,7 @@ void Scheduler::submit(SearchRequest request, const std::stop_token& stop,
                        Callback<std::vector<Hypothesis>> callback) {
   check_request(request, model_.config());
   const std::size_t length = request.source.size();
-  const int rows = request.beam;
+  const int rows = expected_rows(request);
   const std::lock_guard lock(mutex_);
   caller_of(stop).searches.emplace(length,
                                    Submission{std::move(request), stop, std::move(callback)});
@@ -115,14 +115,24 @@ Scheduler::Worker* Scheduler::worker_on(std::thread::id thread) {
   return found != workers_.end() ? &*found : nullptr;
 }
 
-bool Scheduler::fills_another_batch(int about_to_open) const {
+int Scheduler::all_rows() const {
   int rows = waiting_rows_;
-  int batches = about_to_open;
-  for (const Worker& worker : workers_) {
-    rows += worker.load.rows;
-    batches += worker.load.rows > 0 ? 1 : 0;
-  }
-  return waiting_rows_ > 0 && (batches == 0 || rows >= (batches + 1) * kLeastBatchRows);
+  for (const Worker& worker : workers_) rows += worker.load.rows;
+  return rows;
+}
+
+bool Scheduler::fills_another_batch(int about_to_open) const {
+  const auto batches = about_to_open + std::ranges::count_if(workers_, [](const Worker& worker) {
+                         return worker.load.rows > 0;
+                       });
+  return waiting_rows_ > 0 && (batches == 0 || all_rows() >= (batches + 1) * kLeastBatchRows);
+}
+
+// The rows that each batch gets if all that are worth opening share the work evenly.
+int Scheduler::fair_share() const {
+  const int batches =
+      std::clamp<int>(all_rows() / kLeastBatchRows, 1, static_cast<int>(workers_.size()));
+  return (all_rows() + batches - 1) / batches;
 }
 
 // A task would hold up a batch, so a worker that has one leaves tasks to any thread that is free.
@@ -146,7 +156,7 @@ std::function<void()> Scheduler::take_task() {
 }
 
 void Scheduler::take_search(Caller& caller, Submissions& taken) {
-  waiting_rows_ -= caller.searches.begin()->second.request.beam;
+  waiting_rows_ -= expected_rows(caller.searches.begin()->second.request);
   taken.insert(caller.searches.extract(caller.searches.begin()));
 }
 
@@ -169,14 +179,16 @@ Submissions Scheduler::take_group(Load& load) {
   for (auto caller = callers_.begin(); caller != callers_.end() && !full; ++caller) {
     for (const auto& [length, submission] : caller->searches) {
       tokens += length;
-      const int rows = grown.rows - load.rows + submission.request.beam;
+      const int rows = grown.rows - load.rows + expected_rows(submission.request);
       full = count > 0 && (tokens > kGroupTokens || rows > kGroupRows);
       if (full) break;
-      grown.add(submission.request);
+      grown.add(submission.request, expected_rows(submission.request));
       ++count;
     }
   }
-  if (load.rows > 0 && (grown.rows > kBatchRows || grown.tokens > kBatchTokens)) return {};
+  if (load.rows > 0 &&
+      (grown.rows > kBatchRows || grown.tokens > kBatchTokens || load.rows >= fair_share()))
+    return {};
 
   Submissions group;
   for (auto next = callers_.begin(); group.size() < count;) {

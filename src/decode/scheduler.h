@@ -5,6 +5,7 @@
 //   request does not wait behind somebody else's document.
 // - A caller's longest searches start first, so that the workers end together, on short ones.
 // - A worker runs at most one batch, and a new one opens only when there are enough rows for it.
+//   No batch takes much more than its share of the rows.
 //   Threads with no batch split the matrices of those that run, or sleep.
 // - A task goes to a thread that has no batch. Only if there is none does it run between two steps.
 #pragma once
@@ -58,6 +59,8 @@ class Scheduler {
   Caller& caller_of(const std::stop_token& stop);
   void end_turn(Callers::iterator caller);
   Worker* worker_on(std::thread::id thread);
+  int all_rows() const;
+  int fair_share() const;
   bool fills_another_batch(int about_to_open = 0) const;
   bool has_task_for(const Load& load);
   void call_worker(int about_to_open = 0);

@@ -48,8 +48,7 @@ Matrix read_examples(const Transformer& model, std::span<const Example> examples
                      std::span<OtherWordFinder> observers) {
   std::vector<Transformer::Admission> admissions;
   for (std::size_t i = 0; i < examples.size(); ++i) {
-    admissions.push_back({examples[i].source, static_cast<int>(examples[i].target.size()),
-                          observers.empty() ? nullptr : &observers[i]});
+    admissions.push_back({examples[i].source, observers.empty() ? nullptr : &observers[i]});
   }
   std::vector<Sequence> sequences = model.admit(admissions);
   std::vector<Transformer::Feed> feeds;

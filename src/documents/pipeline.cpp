@@ -24,12 +24,12 @@ struct Amount {
 };
 
 // This much is with the translator at once, which keeps its batches full. A kill loses no more.
-constexpr Amount kWindow{PartReader::kMostLines, 1 << 20};
-// After this much has come back, it is written, and the window is filled again.
-constexpr Amount kStride{kWindow.segments / 8, kWindow.bytes / 8};
-// Reading stops this far ahead of writing.
-constexpr std::uint64_t kMostUnwrittenBytes = 4 << 20;
-constexpr std::size_t kMostUnwrittenParts = 4096;
+Amount window_for(int threads) {
+  constexpr std::size_t kThreadsServed = 8;
+  const std::size_t shares = (threads + kThreadsServed - 1) / kThreadsServed;
+  return {shares * PartReader::kMostLines, shares << 20};
+}
+
 constexpr std::size_t kMostCommits = 32;
 constexpr std::size_t kMostWarningsShown = 10;
 constexpr std::string_view kProgressName = "Translating";
@@ -147,8 +147,9 @@ class Pipeline {
     unwritten_bytes_ += next.part.bytes;
     unanswered_ += next.unanswered().size();
     unwritten_.push_back(std::move(next));
-    while (unanswered_ > kWindow.segments || unwritten_bytes_ > kMostUnwrittenBytes ||
-           unwritten_.size() > kMostUnwrittenParts) {
+    // Reading stops a few windows ahead of writing.
+    while (unanswered_ > window_.segments || unwritten_bytes_ > 4 * window_.bytes ||
+           unwritten_.size() > 2 * window_.segments) {
       advance();
     }
   }
@@ -171,7 +172,7 @@ class Pipeline {
     for (Unwritten& entry : unwritten_) {
       std::size_t sent = entry.awaited().size();
       for (const Source& segment : entry.unanswered()) {
-        if (window.reaches(kWindow)) break;
+        if (window.reaches(window_)) break;
         if (sent > 0) {
           --sent;
         } else if (std::optional<Translation> recalled = entry.writer->recall(segment)) {
@@ -196,7 +197,7 @@ class Pipeline {
     Amount received;
     for (Unwritten& entry : unwritten_) {
       for (std::future<Translation>& future : entry.awaited()) {
-        if (received.reaches(kStride)) return show_progress();
+        if (received.reaches(stride_)) return show_progress();
         while (!is_ready(future, kProgressInterval)) show_progress();
         received.add(entry.unanswered().front());
         if (go_on_after([&] { receive(entry, future); })) continue;
@@ -304,6 +305,9 @@ class Pipeline {
   Updates& updates_;
   const SegmentTranslator& translator_;
   Reporter& reporter_;
+  const Amount window_ = window_for(translator_.threads);
+  // After this much has come back, it is written, and the window is filled again.
+  const Amount stride_{window_.segments / 8, window_.bytes / 8};
   StopOnExit stop_;  // after an exception, what is still with the translator is not wanted
   FileSummary summary_{plan_.complete};
 
@@ -328,11 +332,12 @@ std::string settings_of(const Options& options, const FileOptions& files) {
   const auto name = [](const fs::path& path) {
     return (path / "").parent_path().filename().string();
   };
-  std::string text = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {}", name(options.model), name(options.adapter),
-      options.from.empty() ? "en" : options.from, options.to.empty() ? "fr" : options.to,
-      options.formality == Formality::informal, options.precision == Precision::fp32, options.beam,
-      options.raw, options.alternatives, files.jsonl);
+  std::string text =
+      fmt::format("{} {} {} {} {} {} {} {} {} {}", name(options.model), name(options.adapter),
+                  options.from.empty() ? "en" : given_language(options.from),
+                  options.to.empty() ? "fr" : given_language(options.to),
+                  options.formality == Formality::informal, options.precision == Precision::fp32,
+                  options.beam, options.raw, options.alternatives, files.jsonl);
   text += files.format + files.encoding + options.prompt;
   for (const std::string& path : options.memory) text += name(path);
   std::error_code absent;
@@ -350,8 +355,8 @@ FileSummary run_with(Plan plan, const Options& options,
   };
   const auto load = [&](std::vector<TextPair> pairs) -> SegmentTranslator {
     const Translator with_pairs = translator().with_memory(std::move(pairs));
-    return {std::bind_front(&Translator::submit, with_pairs), languages(),
-            with_pairs.fingerprint()};
+    return {std::bind_front(&Translator::submit, with_pairs), languages(), with_pairs.fingerprint(),
+            with_pairs.model().threads()};
   };
   Intent intent{settings_of(options, plan.options), languages};
   return run_plan(std::move(plan), std::move(intent), load, reporter, stop);

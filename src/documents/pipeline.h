@@ -11,6 +11,7 @@ struct SegmentTranslator {
   std::function<std::vector<std::future<Translation>>(std::vector<Source>, std::stop_token)> submit;
   Languages languages;
   std::string fingerprint;
+  int threads = 1;
 };
 
 // Makes a translator whose memory has these pairs too.

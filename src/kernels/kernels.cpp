@@ -36,16 +36,16 @@ std::vector<const KernelSet*> supported_kernels() {
 }
 
 const KernelSet& kernels() {
-  static const KernelSet& chosen = []() -> const KernelSet& {
+  static const KernelSet* const chosen = [] {
     const std::optional<std::string> wanted = environment("REGARD_ISA");
     std::string names;
     for (const KernelSet* set : supported_kernels()) {
-      if (!wanted || *wanted == set->name) return *set;
+      if (!wanted || *wanted == set->name) return set;
       names += std::string(names.empty() ? "" : ", ") + set->name;
     }
     fail<UsageError>("REGARD_ISA is '{}', but this processor runs only: {}", *wanted, names);
   }();
-  return chosen;
+  return *chosen;
 }
 
 }  // namespace regard

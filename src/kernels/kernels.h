@@ -11,7 +11,7 @@
 
 namespace regard {
 
-inline constexpr int kPanel = 16;  // outputs that are stored together
+inline constexpr int kPanel = 16;  // rows of floats are padded to this
 inline constexpr int kBlock = 64;  // quantised matrices are padded to this; the rotation's width
 
 constexpr int round_up(int value, int unit) { return (value + unit - 1) / unit * unit; }
@@ -32,30 +32,62 @@ struct QuantisedMatrix {
   const float* scales;  // [outputs]
   const float* sums;    // [outputs], of each output's values
   const float* biases;  // [outputs]
-  // For multiply: [outputs / kPanel][inputs / 4][kPanel][4]. For multiply_sparse:
-  // [inputs][outputs].
+  // For multiply: [outputs / strip][inputs / 4][strip][4], with the set's own strip. For
+  // multiply_sparse: [inputs][outputs].
   const std::int8_t* values;
 };
 
-// One token in the key-value cache: [2][heads][padded head size] bytes, then [2][heads] scales.
+// The key-value cache is a list of blocks, each with slots for kPanel tokens. A block holds each
+// head's keys, then each head's values, in the orders that the dot product of four bytes takes:
+//   keys    [head size / 4][kPanel][4], then [kPanel] scales and [kPanel] sums of a key's bytes
+//   values  [kPanel / 4][head size][4], then [kPanel] scales
 struct CacheLayout {
   int heads;
   int head_size;
 
-  constexpr int head_bytes() const { return round_up(head_size, kPanel); }
-  constexpr int scales_offset() const { return 2 * heads * head_bytes(); }
-  constexpr std::size_t row_bytes() const { return round_up(scales_offset() + 8 * heads, kBlock); }
+  constexpr int padded_size() const { return round_up(head_size, kPanel); }
+  // Within a block.
+  constexpr int keys_at(int head) const { return head * kPanel * (padded_size() + 8); }
+  constexpr int values_at(int head) const {
+    return keys_at(heads) + head * kPanel * (padded_size() + 4);
+  }
+  constexpr int block_bytes() const { return values_at(heads); }
+  // Within one head's keys or values.
+  constexpr unsigned key_byte(unsigned slot, unsigned i) const {
+    return i / 4 * 4 * kPanel + slot * 4 + i % 4;
+  }
+  constexpr unsigned value_byte(unsigned slot, unsigned i) const {
+    return slot / 4 * 4 * padded_size() + i * 4 + slot % 4;
+  }
+  constexpr int scale_byte(int slot) const { return kPanel * padded_size() + 4 * slot; }
 };
 
+// The first `tokens` of a cache.
 struct CacheView {
   CacheLayout layout;
-  const std::int8_t* cache;
-  const int* rows;  // [count], indices into the cache
-  int count;
+  const std::int8_t* const* blocks;
+  int tokens;
+
+  // How many floats of scratch space the products need for each query.
+  constexpr int scratch_size() const {
+    return layout.heads * (1 + (layout.padded_size() + round_up(tokens, kPanel)) / 2);
+  }
+};
+
+// Memory that a later kernel will need. The dense product has arithmetic to do while memory is on
+// its way, and the others have not, so it fetches for them, and moves these on as it goes.
+struct ReadAhead {
+  struct Run {
+    const std::int8_t* begin;
+    const std::int8_t* end;
+  };
+  Run* next = nullptr;
+  Run* end = nullptr;
 };
 
 struct KernelSet {
   const char* name;
+  int strip;  // how many outputs multiply() works on at once
 
   // The orthonormal Hadamard transform of each kBlock numbers, in place.
   void (*rotate)(float* x, int size);
@@ -63,19 +95,21 @@ struct KernelSet {
   // The gains, the centres that follow them, and `scratch` each have the padded size.
   void (*quantise)(const float* x, int size, const float* gains_and_centres, bool rotated,
                    float* scratch, QuantisedRow& row);
-  // out[r][o] = W[o]·x[r] + bias[o], for o in [first, last): multiples of kPanel.
+  // out[r][o] = W[o]·x[r] + bias[o], for o in [first, last): multiples of kBlock and of kPanel.
   void (*multiply)(const QuantisedRow* x, int rows, const QuantisedMatrix& w, int first, int last,
-                   float* out, std::size_t stride);
+                   float* out, std::size_t stride, ReadAhead& later);
   // The same for o in [0, last), reading only the weights of the inputs that are not zero.
   void (*multiply_sparse)(const QuantisedRow* x, int rows, const QuantisedMatrix& w, int last,
                           float* out, std::size_t stride);
 
-  // key_value: [2][heads][head size].
-  void (*store_key_value)(const float* key_value, CacheLayout layout, std::int8_t* row);
-  // scores[head][j] = query[head]·key[j][head].
-  void (*dot_keys)(const float* query, const CacheView& view, float* scores, std::size_t stride);
-  // out[head] = Σ_j weights[head][j] * value[j][head].
-  void (*sum_values)(const float* weights, std::size_t stride, const CacheView& view, float* out);
+  // key_value: [2][heads][head size]. It may clear the values of later slots.
+  void (*store_key_value)(const float* key_value, CacheLayout layout, std::int8_t* block, int slot);
+  // scores[q][head][j] = queries[q][head]·key[j][head], for `count` queries.
+  void (*dot_keys)(const float* queries, std::size_t query_stride, int count, const CacheView& view,
+                   float* scores, std::size_t stride, float* scratch);
+  // out[q][head] = Σ_j weights[q][head][j] * value[j][head]. No weight is negative.
+  void (*sum_values)(const float* weights, std::size_t stride, int count, const CacheView& view,
+                     float* out, std::size_t out_stride, float* scratch);
 
   void (*softmax)(float* x, int rows, int size, std::size_t stride);
   // Layer norm; with no bias, RMS norm, which also does not centre.

@@ -16,13 +16,15 @@ class AttentionTap final : AttentionEvent {
     step = token.row;
   }
 
-  void show(const Matrix& products, const Matrix& scaled, const Matrix& masked,
+  // `index` is the token's, among those that the matrices have rows for.
+  void show(int index, const Matrix& products, const Matrix& scaled, const Matrix& masked,
             const Matrix& weights, const float* heads) {
     const auto [count, size] = settings_.shape;
-    send(AttentionStage::dot_products, products[0], count, key_count(), products.stride());
-    send(AttentionStage::scaled, scaled[0], count, key_count(), scaled.stride());
-    send(AttentionStage::masked, masked[0], count, key_count(), masked.stride());
-    send(AttentionStage::weights, weights[0], count, key_count(), weights.stride());
+    send(AttentionStage::dot_products, products[index * count], count, key_count(),
+         products.stride());
+    send(AttentionStage::scaled, scaled[index * count], count, key_count(), scaled.stride());
+    send(AttentionStage::masked, masked[index * count], count, key_count(), masked.stride());
+    send(AttentionStage::weights, weights[index * count], count, key_count(), weights.stride());
     send(AttentionStage::heads, heads, count, size, size);
   }
   void show_projected(const Matrix& out, int token_index) {

@@ -1,6 +1,15 @@
 #include "model/decoder.h"
 
 namespace regard {
+namespace {
+
+void expect_caches(std::span<const TokenContext> tokens) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (i == 0 || tokens[i].cache != tokens[i - 1].cache) tokens[i].cache->expect();
+  }
+}
+
+}  // namespace
 
 Decoder::Decoder(Weights& weights, const Config& config)
     : embedding_(weights, config, config.decoder) {
@@ -44,6 +53,8 @@ Matrix Decoder::operator()(std::span<const TokenContext> tokens,
       at_source[i].cache = sentences[i]->source[l].get();
       at_source[i].rows = sentences[i]->source_rows;
     }
+    expect_caches(at_target);
+    expect_caches(at_source);
     const Layer& layer = layers_[l];
     layer.around_self_attention(x, [&](const Matrix& input) {
       layer.self_attention.store_keys_and_values(input, at_target);

@@ -45,6 +45,7 @@ FeedForward::FeedForward(Weights& weights, const Config& config, const StackConf
 }
 
 Matrix FeedForward::operator()(const Matrix& x) const {
+  contract_->expect(x.rows());
   Matrix hidden = (*expand_)(x);
   for (int r = 0; r < x.rows(); ++r) kernels().activate(hidden[r], hidden.columns(), activation_);
   if (gated_) {

@@ -57,10 +57,4 @@ PositionBias::PositionBias(Weights& weights, const Config& config, const std::st
   }
 }
 
-void PositionBias::add(int position, Matrix& scores) const {
-  for (int head = 0; head < scores.rows(); ++head) {
-    kernels().add(scores[head], seen_from(position, head), scores.columns());
-  }
-}
-
 }  // namespace regard

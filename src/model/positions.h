@@ -24,7 +24,6 @@ class PositionBias {
   const float* seen_from(int position, int head) const {
     return by_distance_.data() + (2 * head + 1) * positions_ - position;
   }
-  void add(int position, Matrix& scores) const;  // scores: [heads, keys]
 
  private:
   int positions_;

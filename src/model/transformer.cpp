@@ -29,8 +29,8 @@ std::vector<Sequence> Transformer::admit(std::span<const Admission> admissions) 
     const int length = static_cast<int>(admission.source.size());
     const auto sentence = std::make_shared<SentenceCache>();
     for (int layer = 0; layer < config_.decoder.layers; ++layer) {
-      sentence->source.push_back(make_key_values_(layout, length));
-      sentence->target.push_back(make_key_values_(layout, admission.expected_rows));
+      sentence->source.push_back(make_key_values_(layout));
+      sentence->target.push_back(make_key_values_(layout));
     }
     sentence->source_rows = std::span(all_rows_).first(length);
     sentence->observer = admission.observer;
@@ -69,7 +69,7 @@ Matrix Transformer::feed(std::span<const Feed> feeds) const {
 
 void Transformer::read_pair(std::span<const int> source, std::span<const int> target,
                             AttentionObserver& observer) const {
-  const Admission admission{source, static_cast<int>(target.size()), &observer};
+  const Admission admission{source, &observer};
   Sequence sequence = admit({&admission, 1}).front();
   const Feed whole{&sequence, target};
   feed({&whole, 1});

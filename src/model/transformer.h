@@ -12,13 +12,19 @@ namespace regard {
 struct Sequence {
   std::shared_ptr<SentenceCache> sentence;
   std::vector<int> rows;  // of the sentence's target cache, one for each token fed so far
+
+  // Forgets all but the first `length` tokens, in a sentence that has this one sequence.
+  void take_back_to(int length) {
+    rows.resize(length);
+    sentence->target_rows = length;
+  }
 };
 
 class Transformer {
  public:
   struct Admission {
     std::span<const int> source;  // at most config().max_positions tokens
-    int expected_rows = 0;        // how many target tokens all its sequences may feed; a hint
+
     AttentionObserver* observer = nullptr;
   };
 

@@ -18,6 +18,8 @@ class Linear {
   virtual ~Linear() = default;
   // x Wᵀ + b: [tokens, inputs] to [tokens, outputs].
   virtual Matrix operator()(const Matrix& x) const = 0;
+  // A hint that this many tokens will soon come. Other layers may fetch its weights meanwhile.
+  virtual void expect(int /*tokens*/) const {}
 };
 
 // One layer's keys and values for one sentence, a row for each token. A token names the rows that
@@ -25,13 +27,16 @@ class Linear {
 class KeyValues {
  public:
   virtual ~KeyValues() = default;
-  // key_value: [2, heads, head size].
+  // key_value: [2, heads, head size]. Rows are stored in order; storing one again drops later ones.
   virtual void store(int row, const float* key_value) = 0;
   virtual std::vector<float> read(int row) const = 0;
-  // q·Kᵀ for each head: query [heads, head size] to [heads, rows].
-  virtual Matrix dot_keys(const float* query, std::span<const int> rows) const = 0;
-  // weights·V for each head: [heads, rows] to out [heads, head size].
-  virtual void sum_values(const Matrix& weights, std::span<const int> rows, float* out) const = 0;
+  // A hint that the cache will soon be read.
+  virtual void expect() const {}
+  // Q Kᵀ for each head: [queries, heads × head size] to [queries × heads, rows]. The rows ascend.
+  virtual Matrix dot_keys(MatrixRows<const float> queries, std::span<const int> rows) const = 0;
+  // weights V for each head: [queries × heads, rows] to out [queries, heads × head size].
+  virtual void sum_values(const Matrix& weights, std::span<const int> rows,
+                          MatrixRows<float> out) const = 0;
 };
 
 class OutputHead {
@@ -61,7 +66,7 @@ struct OutputSpec {
   std::vector<int> banned_tokens;
 };
 
-using MakeKeyValues = std::unique_ptr<KeyValues> (*)(CacheLayout layout, int expected_rows);
+using MakeKeyValues = std::unique_ptr<KeyValues> (*)(CacheLayout layout);
 
 // The layers ask for their parts by name and shape while they are built.
 class Weights {

@@ -31,6 +31,7 @@ std::vector<LanguagePair> listed_pairs(const json& entries) {
   };
   std::vector<LanguagePair> pairs;
   for (const json& entry : entries) {
+    check_settings_keys(entry, "from to prompt informal_prompt");
     pairs.push_back({tag_in(entry, "from"), tag_in(entry, "to"), entry.value("prompt", ""), "",
                      entry.value("informal_prompt", "")});
   }
@@ -129,10 +130,17 @@ std::string listing(const std::vector<LanguagePair>& pairs) {
 // OPUS-MT's names have ISO 639's shortest code, and no region.
 std::string opus_code(const std::string& tag) {
   const std::string language = primary_language(tag);
-  return language == "fil" ? "tl" : language;
+  return language == "fil" ? "tl" : language == "nb" ? "no" : language;
 }
 
 }  // namespace
+
+void check_settings_keys(const json& object, std::string_view known) {
+  for (const auto& [key, value] : object.items()) {
+    if (!is_listed(key, known))
+      fail("its regard.json has the key '{}', which is none of: {}", key, known);
+  }
+}
 
 const LanguagePair& LanguagePairs::usual() const {
   return *std::ranges::max_element(
@@ -149,9 +157,8 @@ LanguagePairs read_pairs_of_model(const std::string& model_name, const json& set
   return named_pairs(model_name, tokenizer_config, source);
 }
 
-LanguagePair choose_pair(const LanguagePairs& pairs, const std::string& model_name,
-                         const std::string& from, const std::string& to) {
-  const std::string source = given_language(from), target = given_language(to);
+std::optional<LanguagePair> find_pair(const LanguagePairs& pairs, const std::string& source,
+                                      const std::string& target) {
   // The default target is the usual one, or any that the given source has.
   const auto fits = [&](const LanguagePair& pair) {
     // A model reads any script of its language, but must write the one that was asked for.
@@ -159,8 +166,15 @@ LanguagePair choose_pair(const LanguagePairs& pairs, const std::string& model_na
     return std::tuple(reading > LanguageFit::none && writing > LanguageFit::other_script, writing,
                       fit_of(target.empty() ? pairs.usual_target : "", pair.to), reading);
   };
-  LanguagePair best = *std::ranges::max_element(pairs.all, {}, fits);
-  if (!std::get<bool>(fits(best))) {
+  const LanguagePair& best = *std::ranges::max_element(pairs.all, {}, fits);
+  return std::get<bool>(fits(best)) ? std::optional(best) : std::nullopt;
+}
+
+LanguagePair choose_pair(const LanguagePairs& pairs, const std::string& model_name,
+                         const std::string& from, const std::string& to) {
+  const std::string source = given_language(from), target = given_language(to);
+  const std::optional<LanguagePair> found = find_pair(pairs, source, target);
+  if (!found) {
     const std::string other =
         source.empty() || target.empty() || language_fit(source, target) == LanguageFit::none
             ? model_for_pair(source, target)
@@ -173,6 +187,7 @@ LanguagePair choose_pair(const LanguagePairs& pairs, const std::string& model_na
     fail<UsageError>("{} writes several languages; choose one with --to. It has {}", model_name,
                      listing(pairs.all));
   }
+  LanguagePair best = *found;
   // With several sources to choose from, the text's own is not known.
   const auto has_other_source = [&](const LanguagePair& pair) {
     return pair.from != best.from && pair.to == best.to && pair.prompt == best.prompt;
@@ -181,6 +196,15 @@ LanguagePair choose_pair(const LanguagePairs& pairs, const std::string& model_na
   if (!source.empty()) best.from = source;
   if (!target.empty()) best.to = target;
   return best;
+}
+
+LanguagePair pair_with_prompt(const LanguagePairs& pairs, const std::string& prompt,
+                              const std::string& from, const std::string& to) {
+  const std::string source = given_language(from), target = given_language(to);
+  if (target.empty()) fail<UsageError>("--prompt needs --to, for the language that it asks for");
+  const std::optional<LanguagePair> known = find_pair(pairs, source, target);
+  return {source.empty() ? known.value_or(pairs.usual()).from : source, target, prompt,
+          known ? known->language_token : ""};
 }
 
 std::string model_for_pair(const std::string& from, const std::string& to) {

@@ -9,6 +9,15 @@
 namespace regard {
 namespace {
 
+// Each set of kernels has its own order of weights, and calibrates a little differently.
+fs::path packed_path_of(const ModelSource& source) {
+  return source.derived_folder / fmt::format("int8-{}.pack", kernels().name);
+}
+
+std::string packed_stamp_of(const ModelSource& source) {
+  return fmt::format("{} {}", kPackVersion, source.fingerprint);
+}
+
 // The file is checked on another thread while the tokenizer loads. Unpacking trusts no size that it
 // reads, and nothing runs until the check has passed.
 std::optional<PreparedModel> unpack_if_intact(const std::string& name, const PackedFile& file) {
@@ -23,10 +32,13 @@ std::optional<PreparedModel> unpack_if_intact(const std::string& name, const Pac
 
 }  // namespace
 
+bool is_packed(const ModelSource& source) {
+  return PackedFile::map(packed_path_of(source), packed_stamp_of(source)).has_value();
+}
+
 PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& reporter) {
-  // Calibration runs the model, so each set of kernels packs it a little differently.
-  const fs::path path = source.derived_folder / fmt::format("int8-{}.pack", kernels().name);
-  const std::string stamp = fmt::format("{} {}", kPackVersion, source.fingerprint);
+  const fs::path path = packed_path_of(source);
+  const std::string stamp = packed_stamp_of(source);
   bool is_damaged = false;
   const auto from_cache = [&] {
     const std::optional<PackedFile> file = PackedFile::map(path, stamp);

@@ -17,10 +17,11 @@ struct PreparedModel {
 
 // Packs the model first if the cache has no sound copy of it.
 PreparedModel prepare_int8(const ModelSource& source, int threads, Reporter& reporter);
+bool is_packed(const ModelSource& source);
 PreparedModel prepare_fp32(const ModelSource& source);
 
 // Raise it whenever packing would give other bytes: older caches are then rebuilt.
-inline constexpr int kPackVersion = 5;
+inline constexpr int kPackVersion = 7;
 
 // From a checkpoint to everything that the int8 path needs, done once for each model.
 Blobs pack(const std::string& name, const Checkpoint& checkpoint, Reporter& reporter);

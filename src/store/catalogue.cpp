@@ -16,10 +16,10 @@ const std::vector<NamedModel>& catalogue() {
     const Json json = Json::parse(store_files().find("models/catalogue.json")->content);
     std::vector<NamedModel> models;
     for (const Json& entry : json["models"]) {
-      NamedModel& model = models.emplace_back(
-          NamedModel{entry["name"], entry["description"], entry.value("repository", ""),
-                     entry.value("built_in", ""), entry.value("smaller", ""),
-                     entry.value("base", ""), entry.value("adapter", "")});
+      NamedModel& model = models.emplace_back(NamedModel{
+          entry["name"], entry["description"], entry.value("repository", ""),
+          entry.value("built_in", ""), entry.value("smaller", ""), entry.value("base", ""),
+          entry.value("adapter", ""), entry.value("drafts_for_family", "")});
       if (!entry.contains("revision")) continue;
       model.pinned = Revision{entry["revision"], {}};
       for (const Json& file : entry["files"]) {

@@ -31,6 +31,7 @@ struct NamedModel {
   std::string smaller{};             // a model to mention before a large download
   std::string base{};                // or another model of the catalogue,
   std::string adapter{};             // and the embedded folder of an adapter for it
+  std::string drafts_for_family{};   // a model_type, whose larger models it may draft for
   std::optional<Revision> pinned{};  // without one, the main branch at the time of download
   std::filesystem::path path{};      // the user's own folder or file; empty for any other model
 };

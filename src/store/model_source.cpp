@@ -55,20 +55,15 @@ ModelSource folder_source(const NamedModel& model, const fs::path& folder) {
           [=] { return read_checkpoint_folder(folder, files, advice); }};
 }
 
-fs::path snapshot_of(const NamedModel& model, Reporter& reporter) {
-  for (const fs::path& cache : {downloads_folder(), hugging_face_cache()}) {
-    const auto snapshot = CachedRepository(cache, model.repository).find_complete(model);
-    if (snapshot) return *snapshot;
-  }
-  return download_model(model, reporter);
-}
-
 ModelSource base_source(const NamedModel& model, Reporter& reporter) {
   if (const EmbeddedFile* file = store_files().find(model.built_in)) {
     return {model.name, derived_folder_of(model), digest(file->hash),
             [file] { return parse_json_weights(file->content); }};
   }
-  if (!model.repository.empty()) return folder_source(model, snapshot_of(model, reporter));
+  if (!model.repository.empty()) {
+    const std::optional<ModelSource> downloaded = find_downloaded_model(model);
+    return downloaded ? *downloaded : folder_source(model, download_model(model, reporter));
+  }
   const fs::path& path = model.path;
   if (fs::is_directory(path)) return folder_source(model, path);
   if (path.filename() == kConfigFile || path.extension() == ".safetensors" ||
@@ -125,6 +120,14 @@ ModelSource find_model(const std::string& name, const fs::path& adapter, Reporte
                          [&] { merge_adapter(read, checkpoint); });
             return checkpoint;
           }};
+}
+
+std::optional<ModelSource> find_downloaded_model(const NamedModel& model) {
+  for (const fs::path& cache : {downloads_folder(), hugging_face_cache()}) {
+    const auto snapshot = CachedRepository(cache, model.repository).find_complete(model);
+    if (snapshot) return folder_source(model, *snapshot);
+  }
+  return std::nullopt;
 }
 
 std::string model_for_adapter(const fs::path& adapter) {

@@ -22,6 +22,9 @@ struct ModelSource {
 // takes the place of the model's own adapter. Downloads what is missing.
 ModelSource find_model(const std::string& name, const fs::path& adapter, Reporter& reporter);
 
+// A model of the hub, if all its files are in either cache. Uses no network.
+std::optional<ModelSource> find_downloaded_model(const NamedModel& model);
+
 // The name of the model that the adapter was trained on. An Error if it names none that is known.
 std::string model_for_adapter(const fs::path& adapter);
 

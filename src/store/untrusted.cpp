@@ -62,8 +62,8 @@ void add_tensor(Tensors& tensors, const std::string& name, Tensor tensor) {
   }
 }
 
-Json parse_json_object(std::string_view text, std::string_view what) {
-  limits::check_size(what, text.size(), limits::kDescriptionBytes);
+Json parse_json_object(std::string_view text, std::string_view what, std::size_t most_bytes) {
+  limits::check_size(what, text.size(), most_bytes);
   limits::check_nesting(what, deepest_nesting(text));
   Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) fail("{} is not a valid JSON object", what);

@@ -57,7 +57,8 @@ std::optional<std::string> from_base64(std::string_view text);
 using Json = nlohmann::json;
 
 // For small documents, such as a config. `what` names the document in errors.
-Json parse_json_object(std::string_view text, std::string_view what);
+Json parse_json_object(std::string_view text, std::string_view what,
+                       std::size_t most_bytes = limits::kDescriptionBytes);
 
 static_assert(std::endian::native == std::endian::little,
               "checkpoints are used as they are stored");

@@ -32,16 +32,18 @@ std::string_view language_of(const icu::Locale& locale) {
 }  // namespace
 
 std::optional<std::string> language_tag(std::string_view name) {
-  static const RE2 shape("[[:alpha:]]{2,3}(?:[-_][[:alnum:]]{2,8}){0,4}");
-  if (!RE2::FullMatch(as_piece(name), shape)) return std::nullopt;
+  // Extensions, such as the -u-nu-latn that chooses digits, say nothing that a model could use.
+  static const RE2 shape(
+      R"(([[:alpha:]]{2,3}(?:[-_][[:alnum:]]{2,8}){0,4})(?:-[[:alnum:]]-[\w-]+)?)");
+  std::string language;
+  if (!RE2::FullMatch(as_piece(name), shape, &language)) return std::nullopt;
   UErrorCode status = U_ZERO_ERROR;
-  auto tag =
-      icu::Locale::createCanonical(std::string(name).c_str()).toLanguageTag<std::string>(status);
+  auto tag = icu::Locale::createCanonical(language.c_str()).toLanguageTag<std::string>(status);
   return U_SUCCESS(status) ? std::optional(std::move(tag)) : std::nullopt;
 }
 
 std::string given_language(std::string_view name) {
-  if (name.empty()) return {};
+  if (name.empty() || name == kUnknownLanguage) return {};
   if (std::optional<std::string> tag = language_tag(name)) return *tag;
   fail<UsageError>("'{}' is no language tag; write one such as fr, pt-BR or zh-Hans", name);
 }

@@ -13,8 +13,8 @@ inline constexpr const char* kUnknownLanguage = "und";
 // is no tag, such as "French".
 std::optional<std::string> language_tag(std::string_view name);
 
-// The same, for what a user gave. An empty name stays empty, and one that is no tag is a
-// UsageError.
+// The same, for what a user gave. An empty name and "und" give an empty one, and a name that is
+// no tag is a UsageError.
 std::string given_language(std::string_view name);
 
 // Whether the tag names one language, and not several or none, as "mul" and "roa" do.

@@ -56,9 +56,11 @@ bool Lexicon::reads(CodePoint character) const {
   if (closed_ && character.letter()) return true;
   if (in_other_script(character, rules_.style.value("script"))) return false;
   const std::string alone = encoded(character);
-  // Full-width marks are ordinary punctuation where they are used, whatever the tokenizer does.
+  // Full-width marks are ordinary punctuation where they are used, whatever the tokenizer does. It
+  // also takes some letters apart, such as Thai's ำ.
   const bool full_width = character.code > 0xFF00 && character.code < 0xFF66;
-  return tokenizer_.find(alone) || (full_width && !rules_.has_own_rules() && tokenizes(alone));
+  return tokenizer_.find(alone) ||
+         ((full_width || character.letter()) && !rules_.has_own_rules() && tokenizes(alone));
 }
 
 bool Lexicon::reads(std::string_view text) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
@@ -51,6 +52,25 @@ void replace_stray_bytes(std::string& text) {
     if (c.code == 0xFFFD && c.range().of(text) != "\uFFFD")
       text.replace(c.begin, c.end - c.begin, c.end - c.begin, '?');
   }
+}
+
+Tokenizers load_tokenizers(const std::map<std::string, std::string>& files) {
+  const auto file = [&](const char* name) -> std::string_view {
+    if (!files.contains(name)) fail("the model has no tokenizer file {}", name);
+    return files.at(name);
+  };
+  if (!files.contains("source.spm")) {
+    const auto both = std::make_shared<const Tokenizer>(
+        file("spiece.model"), "", "spiece.model",
+        files.contains("added_tokens.json") ? file("added_tokens.json") : "");
+    return {both, both};
+  }
+  const char* target_vocabulary =
+      files.contains("target_vocab.json") ? "target_vocab.json" : "vocab.json";
+  const auto side = [&](const char* pieces, const char* vocabulary) {
+    return std::make_shared<const Tokenizer>(file(pieces), file(vocabulary), pieces);
+  };
+  return {side("source.spm", "vocab.json"), side("target.spm", target_vocabulary)};
 }
 
 }  // namespace
@@ -211,22 +231,20 @@ std::vector<int> Tokenizer::commonest_first() const {
 }
 
 Tokenizers Tokenizers::from_files(const std::map<std::string, std::string>& files) {
-  const auto file = [&](const char* name) -> std::string_view {
-    if (!files.contains(name)) fail("the model has no tokenizer file {}", name);
-    return files.at(name);
-  };
-  if (!files.contains("source.spm")) {
-    const auto both = std::make_shared<const Tokenizer>(
-        file("spiece.model"), "", "spiece.model",
-        files.contains("added_tokens.json") ? file("added_tokens.json") : "");
-    return {both, both};
-  }
-  const char* target_vocabulary =
-      files.contains("target_vocab.json") ? "target_vocab.json" : "vocab.json";
-  const auto side = [&](const char* pieces, const char* vocabulary) {
-    return std::make_shared<const Tokenizer>(file(pieces), file(vocabulary), pieces);
-  };
-  return {side("source.spm", "vocab.json"), side("target.spm", target_vocabulary)};
+  // Loading takes most of a start, so a model shares the tokenizers of one that is still loaded.
+  static std::mutex mutex;
+  static std::map<std::vector<std::size_t>, std::array<std::weak_ptr<const Tokenizer>, 2>> loaded;
+  std::vector<std::size_t> hashes;
+  const std::hash<std::string> hash;
+  for (const auto& [name, content] : files)
+    hashes.insert(hashes.end(), {hash(name), hash(content)});
+  const std::lock_guard lock(mutex);
+  auto& [source, target] = loaded[hashes];
+  Tokenizers both{source.lock(), target.lock()};
+  if (!both.source || !both.target) both = load_tokenizers(files);
+  source = both.source;
+  target = both.target;
+  return both;
 }
 
 }  // namespace regard

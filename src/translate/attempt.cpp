@@ -86,7 +86,10 @@ Attempt::Attempt(const Passage& sentence, Strategy strategy, const TextContext& 
 }
 
 PassRequest Attempt::request(bool align) const {
-  return {input_.text(), strategy_.beam, align || !stressed_.empty()};
+  return {.input = input_.text(),
+          .beam = strategy_.beam,
+          .align = align || !stressed_.empty(),
+          .prune = strategy_.prune};
 }
 
 Draft Attempt::read(PassResult result, bool align) const {

@@ -26,6 +26,7 @@ struct Strategy {
   StandInStyle stand_ins = StandInStyle::natural;
   std::string prefix{};  // one of the profile's, or none
   int beam = 1;
+  bool prune = true;  // a careful search does not
 };
 
 // What may be wrong with an output, the least harmful first. From `loop` on, it is of no use.

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "text/language_tag.h"
+#include "translate/draft_model.h"
 
 namespace regard {
 namespace {
@@ -16,6 +17,9 @@ int thread_count(const Options& options) {
   if (options.threads < 0 || options.threads > kMaxThreads) {
     fail<UsageError>("the number of threads must be from 1 to {}", kMaxThreads);
   }
+  // In fp32, a token's last digits depend on how many share its step.
+  if (options.precision == Precision::fp32 && !options.draft.empty() && options.draft != kNoDraft)
+    fail<UsageError>("--draft works only in int8; leave it out, or leave out --precision");
   // Threads beyond the cores could only take turns, and wait for each other.
   return std::min(options.threads > 0 ? options.threads : kMaxThreads, available_cores());
 }
@@ -115,7 +119,18 @@ Engine::Engine(const Options& options, Reporter& reporter)
       source_(find_model(model_name(options), options.adapter, reporter)),
       model_(precision_ == Precision::int8 ? prepare_int8(source_, threads_, reporter)
                                            : prepare_fp32(source_)),
-      scheduler_(model_.transformer, threads_) {}
+      seeks_draft_model_(options.draft.empty() && precision_ == Precision::int8),
+      scheduler_(model_.transformer, threads_) {
+  if (options.draft.empty() || options.draft == kNoDraft) return;
+  draft_model_.emplace(named_draft_model(options.draft, description(), threads_, reporter));
+}
+
+const PreparedModel* Engine::draft_model() {
+  std::call_once(draft_model_sought_, [&] {
+    if (seeks_draft_model_) draft_model_ = automatic_draft_model(description(), threads_);
+  });
+  return draft_model_ ? &*draft_model_ : nullptr;
+}
 
 void Engine::check_length(const char* side, std::size_t tokens) const {
   const int most = description().config.max_positions;
@@ -125,14 +140,23 @@ void Engine::check_length(const char* side, std::size_t tokens) const {
   }
 }
 
-void Engine::submit(const PassRequest& request, std::span<const int> prompt,
-                    const std::stop_token& stop, PassCallback callback) {
+void Engine::submit(const PassRequest& request, const Prompts& prompts, const std::stop_token& stop,
+                    PassCallback callback) {
+  const std::span<const int> prompt = prompts.own;
   const Tokenizer& tokenizer = *description().tokenizers.target;
   Pass pass = start_pass(request.input, prompt, description());
   check_length("source", pass.source_ids.size());
   SearchRequest search{pass.source_ids, request.target ? 1 : request.beam};
   search.examples = examples_of(request.examples, prompt, description());
   search.space = request.space;
+  search.prune = request.prune;
+  if (prompts.draft) {
+    DraftRequest draft{&draft_model_->transformer, *prompts.draft};
+    draft.source.insert(draft.source.end(), pass.source_ids.begin() + std::ssize(prompt),
+                        pass.source_ids.end());
+    if (std::ssize(draft.source) <= draft.model->config().max_positions)
+      search.draft = std::move(draft);
+  }
 
   std::optional<TokenizedText> forced;
   if (request.target) {

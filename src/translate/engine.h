@@ -18,6 +18,13 @@ struct PassRequest {
   std::optional<std::string> target{};        // force this output
   std::vector<NearPair> examples{};           // steer by these
   std::shared_ptr<const StateSpace> space{};  // needed with examples
+  bool prune = false;                         // only the best hypothesis is likely to be needed
+};
+
+// What goes before the source.
+struct Prompts {
+  std::vector<int> own;
+  std::optional<std::vector<int>> draft{};  // for the draft model, if it is to be used
 };
 
 struct PassResult {
@@ -35,7 +42,7 @@ class Engine {
   Engine(const Options& options, Reporter& reporter);
 
   // Like Scheduler::submit(), it throws for a request that the model cannot take.
-  void submit(const PassRequest& request, std::span<const int> prompt, const std::stop_token& stop,
+  void submit(const PassRequest& request, const Prompts& prompts, const std::stop_token& stop,
               PassCallback callback);
 
   // For steering by examples that are like these. Do not call it from a worker.
@@ -44,6 +51,10 @@ class Engine {
   // In fp32 the first call finds them, on threads of its own, so that other work goes on.
   const std::vector<HeadIndex>& alignment_heads();
 
+  // Null if there is none. The first call may have to look for one, and to pack it.
+  const PreparedModel* draft_model();
+
+  int threads() const { return threads_; }
   const ModelSource& source() const { return source_; }
   Precision precision() const { return precision_; }
   const Description& description() const { return model_.description; }
@@ -58,6 +69,9 @@ class Engine {
   ModelSource source_;
   PreparedModel model_;
   std::once_flag heads_found_;
+  bool seeks_draft_model_;
+  std::once_flag draft_model_sought_;
+  std::optional<PreparedModel> draft_model_;
   Scheduler scheduler_;  // last, so that its work ends while the model is still there
 };
 

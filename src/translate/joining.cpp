@@ -41,7 +41,8 @@ class Joiner {
   void add(Range range, Translation part) {
     // A stop such as 。 has its own room after it.
     const CodePoint last = code_point_before(joined_.text, joined_.text.size());
-    if (last.unspaced() && last.punctuation() && !part.passes.empty() &&
+    const bool is_kept = !passage_.slice({position_, range.begin}).literals.empty();
+    if (last.unspaced() && last.punctuation() && !is_kept && !part.passes.empty() &&
         Range{position_, range.begin}.of(passage_.text) == " ")
       position_ = range.begin;
     copy_up_to(range.begin);

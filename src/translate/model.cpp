@@ -19,6 +19,8 @@ Model::Model(const Options& options, Reporter& reporter)
 
 const std::string& Model::name() const { return engine_->source().name; }
 
+int Model::threads() const { return engine_->threads(); }
+
 ModelShape Model::shape() const {
   const Config& config = engine_->description().config;
   return {config.encoder.layers, config.decoder.layers, config.heads, config.head_size,

@@ -42,6 +42,7 @@ std::vector<Strategy> retries(const Draft& draft, const Strategy& strategy,
   };
   Strategy careful = strategy;
   careful.beam = std::max(strategy.beam, kCarefulBeam);
+  careful.prune = false;
   Strategy relabelled = strategy;
   const Profile& profile = context.profile;
   relabelled.prefix = strategy.prefix == profile.short_text_prefix ? profile.phrase_prefix

@@ -151,7 +151,7 @@ PassRequest SentenceJob::request() {
 
 void SentenceJob::receive(std::vector<PassResult> hypotheses) {
   const Attempt attempt = *std::exchange(attempt_, std::nullopt);
-  tried_.emplace_back(attempt.model_input(), attempt.strategy().beam);
+  tried_.emplace_back(attempt.model_input(), attempt.strategy().beam, attempt.strategy().prune);
   std::vector<Literal> shields;
   for (PassResult& hypothesis : hypotheses) {
     Draft draft = attempt.read(std::move(hypothesis), align_);
@@ -195,9 +195,10 @@ bool SentenceJob::retry() {
   if (tried_.size() >= kMostTries) return false;
   for (Strategy& strategy : retries(*best_, best_strategy_, *context_)) {
     attempt_.emplace(passage_, std::move(strategy), *context_);
-    const std::pair input(attempt_->model_input(), attempt_->strategy().beam);
+    const std::tuple input(attempt_->model_input(), attempt_->strategy().beam,
+                           attempt_->strategy().prune);
     const bool fits =
-        static_cast<int>(context_->source.count_tokens(input.first)) + kRoomForPrompt <=
+        static_cast<int>(context_->source.count_tokens(attempt_->model_input())) + kRoomForPrompt <=
         context_->profile.max_source_tokens;
     if (fits && std::ranges::count(tried_, input) == 0) return true;
   }
@@ -217,6 +218,7 @@ void SentenceJob::settle() {
   if (best_->usable() && context_->alternatives > 0) {
     Strategy wider = best_strategy_;
     wider.beam = beam_for_alternatives(context_->alternatives);
+    wider.prune = false;
     attempt_.emplace(passage_, std::move(wider), *context_);
   }
 }

@@ -46,8 +46,8 @@ class SentenceJob {
   Passage passage_;
   bool align_;
 
-  std::optional<Attempt> attempt_;                  // the one that waits for the model
-  std::vector<std::pair<std::string, int>> tried_;  // inputs, with their beams
+  std::optional<Attempt> attempt_;                         // the one that waits for the model
+  std::vector<std::tuple<std::string, int, bool>> tried_;  // inputs, with their beams
   std::optional<Draft> best_;
   Strategy best_strategy_;
   std::optional<Warning> copied_because_;

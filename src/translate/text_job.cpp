@@ -129,7 +129,11 @@ void TextJob::translate_unedited() {
     }
   };
   run_pass(
-      {source_.text, context.beam, needs_attention(source_), source_.target},
+      {.input = source_.text,
+       .beam = context.beam,
+       .align = needs_attention(source_),
+       .target = source_.target,
+       .prune = true},
       [this, &context, take_alternatives](std::vector<PassResult> hypotheses) {
         translation_ = from_one_pass(source_, std::move(hypotheses.front()), context.profile);
         if (context.alternatives <= 0 || source_.target) return;

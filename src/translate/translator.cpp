@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "formats/catalogues/pairs.h"
-#include "text/language_tag.h"
 #include "text/quantity/notation.h"
 #include "translate/memory/reuse.h"
 #include "translate/text_job.h"
@@ -34,12 +33,10 @@ Glossary read_glossary(const std::string& table, const std::string& path,
 
 LanguagePair pair_for(const Engine& engine, const Options& options) {
   const std::string& name = engine.source().name;
-  // A prompt of the user's own may ask for anything, so its languages are the user's to name.
-  const LanguagePairs prompted{{{kUnknownLanguage, kUnknownLanguage, options.prompt}},
-                               kUnknownLanguage};
-  LanguagePair pair =
-      choose_pair(options.prompt.empty() ? engine.description().profile.pairs : prompted, name,
-                  options.from, options.to);
+  const LanguagePairs& pairs = engine.description().profile.pairs;
+  LanguagePair pair = options.prompt.empty()
+                          ? choose_pair(pairs, name, options.from, options.to)
+                          : pair_with_prompt(pairs, options.prompt, options.from, options.to);
   if (options.formality && pair.informal_prompt.empty()) {
     fail<UsageError>(
         "{} cannot choose a form of address for {}-{}; leave out --formality, or use regard-en-fr",
@@ -55,6 +52,14 @@ std::vector<TextPair> read_memory(const Options& options, const LanguagePair& la
     std::ranges::move(read_pairs(path, {languages.from, languages.to}), std::back_inserter(pairs));
   }
   return pairs;
+}
+
+// A sentence or a short paragraph, for which the model mostly waits for its weights.
+bool is_small(std::span<const Source> sources) {
+  constexpr std::size_t kMostTexts = 4, kMostBytes = 1000;
+  std::size_t bytes = 0;
+  for (const Source& source : sources) bytes += source.target ? kMostBytes + 1 : source.text.size();
+  return sources.size() <= kMostTexts && bytes <= kMostBytes;
 }
 
 struct Order {
@@ -119,11 +124,23 @@ struct Translator::State : std::enable_shared_from_this<State> {
     return Translation{.text = *target, .kept = std::move(*kept), .origin = Origin::memory};
   }
 
-  // Runs on a worker.
-  void start(std::span<Order> orders, const std::stop_token& stop) {
-    const auto run_pass = [self = shared_from_this(), stop](const PassRequest& request,
-                                                            PassCallback callback) {
-      self->engine.submit(request, self->prompt, stop, std::move(callback));
+  // Nothing if there is no draft model, or if it lacks these languages.
+  std::optional<std::vector<int>> draft_prompt() const {
+    const PreparedModel* draft = options.beam == 1 ? engine.draft_model() : nullptr;
+    if (!draft) return std::nullopt;
+    const std::optional<LanguagePair> same =
+        find_pair(draft->description.profile.pairs, pair.from, pair.to);
+    return same ? std::optional(draft->description.prompt_ids(*same)) : std::nullopt;
+  }
+
+  // Runs on a worker. Only a small call is worth the draft model's memory.
+  void start(std::span<Order> orders, bool is_small_call, const std::stop_token& stop) {
+    const Prompts prompts{prompt, is_small_call ? draft_prompt() : std::nullopt};
+    const auto run_pass = [self = shared_from_this(), prompts, stop](PassRequest request,
+                                                                     PassCallback callback) {
+      // The reference searches as Transformers does.
+      if (self->options.raw && self->engine.precision() == Precision::fp32) request.prune = false;
+      self->engine.submit(request, prompts, stop, std::move(callback));
     };
     const TextJob::Setup setup{context, glossary, run_pass, options.raw, prompt.size()};
     std::vector<std::shared_ptr<TextJob>> jobs;
@@ -186,6 +203,7 @@ std::vector<std::future<Translation>> Translator::submit(std::vector<Source> sou
   if (stop == std::stop_token()) stop = std::stop_source().get_token();  // a caller of its own
   if (std::ranges::any_of(sources, needs_attention)) model_.alignment_heads();
   std::vector<std::future<Translation>> futures;
+  const bool is_small_call = is_small(sources);
   std::vector<Order> orders;
   std::size_t bytes = 0;
   for (Source& source : sources) {
@@ -193,8 +211,8 @@ std::vector<std::future<Translation>> Translator::submit(std::vector<Source> sou
     futures.push_back(orders.emplace_back(Order{std::move(source)}).promise->future());
     const bool full = orders.size() == kTextsInTask || bytes >= kBytesInTask;
     if (!full && futures.size() < sources.size()) continue;
-    auto task = [state = state_, stop, part = std::exchange(orders, {})]() mutable {
-      state->start(part, stop);
+    auto task = [state = state_, is_small_call, stop, part = std::exchange(orders, {})]() mutable {
+      state->start(part, is_small_call, stop);
     };
     model_.engine_->scheduler().post(std::move(task), stop);
     bytes = 0;

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/system.h"
 #include "base/threads.h"
 #include "views/json_text.h"
 #include "views/view.h"
@@ -26,10 +25,9 @@ void append_layer(std::string& json, const AttentionWeights& weights, AttentionK
 
 }  // namespace
 
-void write_json_dump(const Model& model, int threads, const EachSentence& each_sentence,
-                     const Writer& write) {
+void write_json_dump(const Model& model, const EachSentence& each_sentence, const Writer& write) {
   const int heads = model.shape().heads;
-  ThreadPool printers(std::min(heads, threads > 0 ? threads : available_cores()));
+  ThreadPool printers(std::min(heads, model.threads()));
   std::string json =
       fmt::format(R"({{"version":1,"model":{},"sentences":[)", json_text(model.name()));
   std::string_view separator = "\n";

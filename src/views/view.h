@@ -16,8 +16,7 @@ using Writer = std::function<void(std::string_view)>;
 using EachSentence = std::function<void(const std::function<void(const Sentence&)>& show)>;
 
 // Every weight, in the schema of docs/attention-dump.md. Needs no word alignment, unlike the rest.
-void write_json_dump(const Model& model, int threads, const EachSentence& each_sentence,
-                     const Writer& write);
+void write_json_dump(const Model& model, const EachSentence& each_sentence, const Writer& write);
 // Heat maps of the chosen heads or, when none is chosen, of the words.
 void write_terminal_maps(const Model& model, const HeadChoice& choice, TerminalStyle style,
                          const EachSentence& each_sentence, const Writer& write);

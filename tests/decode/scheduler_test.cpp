@@ -219,24 +219,52 @@ TEST_F(SchedulerTest, WithNoFreeThreadABatchStepsBetweenSlowTasks) {
   EXPECT_THAT(task_ran_after, ElementsAre(2, 3, 4));
 }
 
-TEST_F(SchedulerTest, FormsAsManyBatchesAsTheRowsFill) {
-  for (const auto& [threads, rows, expected] :
-       {std::tuple{8, 31, 1U}, {2, 400, 2U}, {16, 1000, 16U}}) {
-    // A batch calls back on its own thread. Each stands still until all have opened.
+// Simulated: the workers need no cores of their own, since they are counted while they stand still.
+TEST_F(SchedulerTest, SharesTheRowsOutBetweenAsManyBatchesAsTheyFill) {
+  for (const auto& [threads, rows, expected] : {std::tuple{8, 31, 1U},
+                                                {2, 400, 2U},
+                                                {16, 200, 10U},
+                                                {16, 320, 16U},
+                                                {16, 1000, 16U},
+                                                {64, 1000, 50U},
+                                                {64, 1280, 64U},
+                                                {64, 4000, 64U}}) {
     std::mutex mutex;
     std::condition_variable changed;
     std::set<std::thread::id> batches;
+    // A batch calls back on its own thread, and waits there until all have opened.
     const auto arrive = [&, wanted = expected] {
       std::unique_lock lock(mutex);
       batches.insert(std::this_thread::get_id());
       changed.notify_all();
-      changed.wait(lock, [&] { return batches.size() >= wanted; });
+      changed.wait_for(lock, std::chrono::seconds(20), [&] { return batches.size() >= wanted; });
+      if (batches.size() < wanted) fail("only {} batches opened", batches.size());
     };
     std::vector<SearchRequest> requests(rows, of_steps(3));
     search_all(
         model_.int8, requests, [&](auto&&...) { arrive(); }, threads);
-    EXPECT_EQ(batches.size(), expected);
+    EXPECT_GE(batches.size(), expected);
+    EXPECT_LE(batches.size(), static_cast<std::size_t>(std::max(1, rows / 16)));
   }
+}
+
+TEST_F(SchedulerTest, ObservedSentencesOfOneBatchAttendOnSeveralThreads) {
+  std::mutex mutex;
+  std::set<std::thread::id> threads;
+  std::list<OnToken> observers;
+  std::vector<SearchRequest> requests(8);
+  for (SearchRequest& request : requests) {
+    request = of_steps(400, &observers.emplace_back([&](int) {
+      std::unique_lock lock(mutex);
+      threads.insert(std::this_thread::get_id());
+      const bool alone = threads.size() == 1;
+      lock.unlock();
+      if (alone) std::this_thread::sleep_for(std::chrono::milliseconds(1));  // lets another start
+    }));
+  }
+  search_all(
+      model_.int8, requests, [](auto&&...) {}, 4);
+  EXPECT_GT(threads.size(), 1U);
 }
 
 TEST_F(SchedulerTest, SixteenThreadsSubmitAndCancelAndResultsDependOnNoCompany) {

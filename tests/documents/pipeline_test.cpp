@@ -71,7 +71,7 @@ class PipelineTest : public testing::Test, public Reporter {
     if (in_memory_) plan.jobs.at(0).in_memory = &*in_memory_;
     Languages languages{"en", "fr"};
     const auto load = [&](const std::vector<TextPair>& /*pairs*/) {
-      return SegmentTranslator{submit, languages, fingerprint};
+      return SegmentTranslator{submit, languages, fingerprint, threads_};
     };
     return run_plan(std::move(plan), {fingerprint, [&] { return languages; }}, load, *this);
   }
@@ -86,6 +86,7 @@ class PipelineTest : public testing::Test, public Reporter {
   const fs::path folder_ =
       fs::temp_directory_path() / fmt::format("regard-pipeline-{}", ::getpid());
   const fs::path cache_ = folder_.string() + "-cache";
+  int threads_ = 1;
   FileOptions options_;
   std::optional<TranslatedDocument> in_memory_;
   std::vector<std::size_t> calls_;  // the size of each
@@ -121,6 +122,17 @@ TEST_F(PipelineTest, TheNextSegmentsAreSubmittedBeforeTheLastHaveComeBack) {
   put("in", numbered_lines(2560));
   run();
   EXPECT_THAT(calls_, ElementsAre(2048, 256, 256));
+}
+
+TEST_F(PipelineTest, ManyThreadsGetEnoughSegmentsToFillABatchEach) {
+  put("in", numbered_lines(40'000));
+  for (const int threads : {16, 64}) {
+    threads_ = threads;
+    options_.force = true;
+    run();
+    // A call tops the window up, so what was with the translator until then is the difference.
+    EXPECT_GT(calls_.at(0) - calls_.at(1), 200U * threads);
+  }
 }
 
 TEST_F(PipelineTest, ADocumentInMemoryHasTheSameWindowAndOneLineForEachLine) {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "regard/translation.h"
 #include "support/scripted_model.h"
+#include "translate/text_job.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace regard;

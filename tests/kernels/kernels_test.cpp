@@ -20,6 +20,7 @@ class Kernels : public testing::TestWithParam<const KernelSet*> {
  protected:
   const KernelSet& set = *GetParam();
   std::mt19937 random{7};
+  ReadAhead later;
 
   // The padding is NaN, so a kernel that lets it into a result fails.
   std::vector<float> floats(int size, float deviation = 1) {
@@ -49,7 +50,8 @@ class Kernels : public testing::TestWithParam<const KernelSet*> {
       for (int i = 0; i < inputs; ++i) {
         const int value = extreme ? (o % 2 ? 127 : -127) : static_cast<int>(random() % 255) - 127;
         p.plain[o * inputs + i] = p.by_input[i * outputs + o] =
-            p.panels[(o / 16 * (inputs / 4) + i / 4) * 64 + o % 16 * 4 + i % 4] = value;
+            p.panels[((o / set.strip * (inputs / 4) + i / 4) * set.strip + o % set.strip) * 4 +
+                     i % 4] = value;
         p.sums[o] += value;
       }
     }
@@ -106,8 +108,12 @@ TEST_P(Kernels, DenseProductMatchesALoop) {
       const Product p = product(rows, inputs, round_up(last, kBlock), false, rows == 7);
       const int stride = last + 1;
       std::vector<float> out(rows * stride, -1);
-      set.multiply(p.rows.data(), rows, p.matrix, 0, 16, out.data(), stride);
-      set.multiply(p.rows.data(), rows, p.matrix, 16, last, out.data(), stride);
+      ReadAhead::Run run{p.plain.data(), p.plain.data() + 1000};
+      later = {&run, &run + 1};
+      set.multiply(p.rows.data(), rows, p.matrix, 0, std::min(kBlock, last), out.data(), stride,
+                   later);
+      EXPECT_EQ(later.next, later.end);
+      set.multiply(p.rows.data(), rows, p.matrix, kBlock, last, out.data(), stride, later);
       for (int r = 0; r < rows; ++r) {
         for (int o = 0; o < last; ++o) {
           double sum = 0;
@@ -120,7 +126,7 @@ TEST_P(Kernels, DenseProductMatchesALoop) {
         ASSERT_EQ(out[r * stride + last], -1);
       }
       std::vector<float> alone(last);
-      set.multiply(&p.rows.back(), 1, p.matrix, 0, last, alone.data(), stride);
+      set.multiply(&p.rows.back(), 1, p.matrix, 0, last, alone.data(), stride, later);
       EXPECT_TRUE(std::equal(alone.begin(), alone.end(), &out[(rows - 1) * stride]));
     }
   }
@@ -133,7 +139,7 @@ TEST_P(Kernels, SparseProductEqualsTheDenseOneBitForBit) {
       Product p = product(rows, inputs, round_up(last, kBlock), kind == 0, kind == 2);
       std::ranges::fill(p.bytes[1], 0);
       std::vector<float> dense(rows * last), sparse(rows * last);
-      set.multiply(p.rows.data(), rows, p.matrix, 0, last, dense.data(), last);
+      set.multiply(p.rows.data(), rows, p.matrix, 0, last, dense.data(), last, later);
       p.matrix.values = p.by_input.data();
       set.multiply_sparse(p.rows.data(), rows, p.matrix, last, sparse.data(), last);
       ASSERT_EQ(sparse, dense) << inputs;
@@ -141,45 +147,61 @@ TEST_P(Kernels, SparseProductEqualsTheDenseOneBitForBit) {
   }
 }
 
+// Stores a token, checks how it was rounded, and returns it as the cache has it.
+std::vector<float> stored_in(std::int8_t* block, int slot, std::vector<float> numbers,
+                             CacheLayout layout, const KernelSet& set) {
+  const int size = layout.head_size;
+  set.store_key_value(numbers.data(), layout, block, slot);
+  for (int head = 0; head < 2 * layout.heads; ++head) {
+    float* x = &numbers[head * size];
+    const float step = std::abs(*std::ranges::max_element(x, x + size, {}, fabsf)) / 127;
+    for (int i = 0; i < size; ++i) {
+      const float kept =
+          step * block[head < layout.heads
+                           ? layout.keys_at(head) + layout.key_byte(slot, i)
+                           : layout.values_at(head - layout.heads) + layout.value_byte(slot, i)];
+      EXPECT_NEAR(kept, x[i], 0.501 * step);
+      x[i] = kept;
+    }
+  }
+  return numbers;
+}
+
 TEST_P(Kernels, CacheProductsMatchLoops) {
+  constexpr int kQueries = 3;
   for (const CacheLayout layout : {CacheLayout{1, 1}, {3, 12}, {2, 33}, {8, 64}, {2, 130}}) {
     for (const int count : {1, 3, 4, 5, 16, 37}) {
       const int size = layout.head_size, width = layout.heads * size,
-                stride = round_up(count, kPanel);
-      std::vector<int> rows(count);
-      std::iota(rows.begin(), rows.end(), 0);
-      std::shuffle(rows.begin(), rows.end(), random);
-      std::vector<std::int8_t> cache(count * layout.row_bytes());
-      std::vector<std::vector<float>> stored;
-      for (const int row : rows) {
-        std::vector<float>& numbers = stored.emplace_back(floats(2 * width));
-        set.store_key_value(numbers.data(), layout, &cache[row * layout.row_bytes()]);
-        for (int head = 0; head < 2 * layout.heads; ++head) {
-          float* x = &numbers[head * size];
-          const float step = std::abs(*std::ranges::max_element(x, x + size, {}, fabsf)) / 127;
-          for (int i = 0; i < size; ++i) {
-            const float kept =
-                step * cache[row * layout.row_bytes() + head * layout.head_bytes() + i];
-            ASSERT_NEAR(kept, x[i], 0.501 * step);
-            x[i] = kept;
-          }
-        }
+                stride = round_up(count, kPanel), rows = kQueries * layout.heads;
+      // Unused slots hold bytes that read as NaN.
+      std::vector memory(stride / kPanel, std::vector<std::int8_t>(layout.block_bytes(), -1));
+      std::vector<const std::int8_t*> blocks(memory.size());
+      std::vector<std::vector<float>> stored(count);
+      for (int j = 0; j < count; ++j) {
+        blocks[j / kPanel] = memory[j / kPanel].data();
+        stored[j] =
+            stored_in(memory[j / kPanel].data(), j % kPanel, floats(2 * width), layout, set);
       }
-      const CacheView view{layout, cache.data(), rows.data(), count};
-      const std::vector<float> query = floats(width), weights = floats(layout.heads * stride);
-      std::vector<float> scores(layout.heads * stride), sums(width + 1, -1);
-      set.dot_keys(query.data(), view, scores.data(), stride);
-      set.sum_values(weights.data(), stride, view, sums.data());
-      for (int head = 0; head < layout.heads; ++head) {
+      const CacheView view{layout, blocks.data(), count};
+      const std::vector<float> queries = floats(kQueries * width);
+      std::vector<float> weights = floats(rows * stride, 1.0F / count);
+      for (float& weight : weights) weight = std::abs(weight);
+      std::vector<float> scores(rows * stride), sums(kQueries * width + 1, -1);
+      std::vector<float> scratch(kQueries * view.scratch_size());
+      set.dot_keys(queries.data(), width, kQueries, view, scores.data(), stride, scratch.data());
+      set.sum_values(weights.data(), stride, kQueries, view, sums.data(), width, scratch.data());
+      for (int row = 0; row < rows; ++row) {
+        const int at = row % layout.heads * size;
         for (int j = 0; j < count; ++j) {
-          const float* key = &stored[j][head * size];
-          ASSERT_NEAR(scores[head * stride + j],
-                      std::inner_product(key, key + size, &query[head * size], 0.0), 1e-3);
+          const float* key = &stored[j][at];
+          ASSERT_NEAR(scores[row * stride + j],
+                      std::inner_product(key, key + size, &queries[row * size], 0.0), 6e-3);
         }
-        for (int i = head * size; i < (head + 1) * size; ++i) {
+        for (int i = 0; i < size; ++i) {
           double sum = 0;
-          for (int j = 0; j < count; ++j) sum += weights[head * stride + j] * stored[j][width + i];
-          ASSERT_NEAR(sums[i], sum, 1e-3);
+          for (int j = 0; j < count; ++j)
+            sum += weights[row * stride + j] * stored[j][width + at + i];
+          ASSERT_NEAR(sums[row * size + i], sum, 1e-3);
         }
       }
       EXPECT_EQ(sums.back(), -1);

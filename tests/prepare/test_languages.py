@@ -1,16 +1,14 @@
 """Languages, prompts and tokenizers of models that are not in the catalogue."""
 
 import json
-import os
 import random
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import tokenizers
-from huggingface_hub import constants
 from make_marian import VARIANTS, make_marian
+from sentencepiece import SentencePieceTrainer
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 DOOR = "The door is open."
@@ -79,27 +77,29 @@ def test_the_pair_chooses_the_model(regard, hub, tmp_path, pair):
     assert chosen.strip() and chosen == regard("-m", tmp_path / "model", "--raw", "La porte.")
 
 
+def test_a_thai_letter_that_the_tokenizer_takes_apart_reaches_the_model(regard, tmp_path):
+    model = labelled(tmp_path / "model", "th", "en")
+    with (model / "source.spm").open("wb") as file:
+        options = {"vocab_size": 9, "hard_vocab_limit": False, "model_type": "char"}
+        SentencePieceTrainer.train(sentence_iterator=iter(["ทำงาน"]), model_writer=file, **options)
+    ids = json.loads((model / "vocab.json").read_bytes())
+    spare = [piece for piece in ids if len(piece) > 2 and "<" not in piece]
+    ids |= {letter: ids.pop(piece) for letter, piece in zip("ทงาน\u0e4d", spare, strict=False)}
+    (model / "vocab.json").write_text(json.dumps(ids))
+    result = json.loads(regard("-m", model, "--jsonl", "ทำงาน"))
+    assert result["confidence"] < 1  # a copy would be sure of itself
+
+
 def test_a_pair_with_no_model_is_named(regard, hub):
     env = hub.env | {"REGARD_MODEL": None}
     assert "opus-mt-de-ja" in regard.error("--from=de", "--to=ja", DOOR, env=env)
     assert "same language" in regard.error("--from=en", "--to=en-GB", DOOR, env=env, status=2)
 
 
-@pytest.fixture(scope="module")
-def t5_small(module_regard):
-    """The folder that holds its download."""
-    module_regard("models", "pull", "t5-small")
-    home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    ours = Path(os.environ.get("REGARD_CACHE", home / "regard"), "downloads")
-    theirs = Path(constants.HF_HUB_CACHE)
-    pattern = "models--google-t5--t5-small/snapshots/*/model.safetensors"
-    return [*ours.glob(pattern), *theirs.glob(pattern)][0].parent
-
-
 @pytest.fixture
-def tuned(tmp_path, t5_small):
+def tuned(tmp_path, t5_folder):
     """t5-small's folder, with no tasks in its config."""
-    folder = tmp_path / "tuned"
+    t5_small, folder = t5_folder("t5-small"), tmp_path / "tuned"
     folder.mkdir()
     config = json.loads((t5_small / "config.json").read_bytes())
     del config["task_specific_params"]
@@ -119,6 +119,9 @@ def test_a_fine_tune_is_given_its_prompt_and_languages(regard, tuned):
     (tuned / "regard.json").write_text(json.dumps({"pairs": pairs}))
     assert regard(*run) == "Die Tür ist offen.\n"
     assert "it has en to de" in regard.error(*run, "--to=fr", status=2)
+    assert "needs --to" in regard.error(*run, "--prompt", prompt, status=2)
+    (tuned / "regard.json").write_text(json.dumps({"pairs": pairs}).replace("prompt", "promt"))
+    assert "'promt'" in regard.error(*run)
 
 
 def save_as_transformers_does(folder, renamed=(), added=()):
@@ -142,6 +145,8 @@ def save_as_transformers_does(folder, renamed=(), added=()):
 
 def test_tokenizer_json_gives_its_own_tokens(regard, tuned, root):
     tokenizer = save_as_transformers_does(tuned, added=["{", "{{", "ñ", "Kubernetes"])
+    with (tuned / "tokenizer.json").open("a") as file:
+        file.write(" " * 5_000_000)  # mT5's is larger still
     words = (root / "data/sample.en").read_text().split()
     words += [
         "{{a}}",
@@ -159,7 +164,7 @@ def test_tokenizer_json_gives_its_own_tokens(regard, tuned, root):
     expected = [[*map(tokenizer.id_to_token, tokenizer.encode(x).ids), "</s>"] for x in lines]
     assert source_tokens(regard, tuned, text="\n".join(lines)) == expected
     prompt = "--prompt=translate English to French: "
-    assert regard("-m", tuned, prompt, DOOR) == "La porte est ouverte.\n"
+    assert regard("-m", tuned, prompt, "--to=fr", DOOR) == "La porte est ouverte.\n"
 
 
 def test_a_tokenizer_json_that_cannot_be_matched_is_refused(regard, tuned):

@@ -95,6 +95,8 @@ TEST(Sentences, FollowTheirLanguage) {
   EXPECT_EQ(split_sentences("Er kam am 3. Oktober. Sie ging.", "de").size(), 2);
   EXPECT_EQ(split_sentences("« Viens ! » dit M. Roux. Il rit.", "fr").size(), 2);
   EXPECT_EQ(split_sentences("今日は晴れ。明日は雨。", "ja").size(), 2);
+  EXPECT_EQ(split_sentences("「はい。」と彼は言った。", "ja").size(), 1);
+  EXPECT_EQ(split_sentences("เมื่อ พ.ศ. 2567 ดร. สมชาย", "th").size(), 1);
   EXPECT_EQ(split_sentences("Hace frío. ¿Vienes?", "es").size(), 2);
   EXPECT_TRUE(ends_sentence("We left.", "Then it rained.", "en"));
   EXPECT_FALSE(ends_sentence("We met Dr.", "Lind.", "en"));

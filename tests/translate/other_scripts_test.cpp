@@ -25,7 +25,7 @@ TEST(UnspacedScripts, HaveWords) {
 }
 
 TEST(UnspacedScripts, EndCodeUnlessTheyAreAStepOfAPath) {
-  const auto code = [](std::string_view text) { return parts_of(text, find_literals(text)); };
+  const auto code = [](std::string_view text) { return parts_of(text, find_literals(text, true)); };
   EXPECT_THAT(code("请打开config.json文件并保存设置。"), ElementsAre("config.json"));
   EXPECT_THAT(code("访问https://a.org/x获取信息，或user_id：好"),
               ElementsAre("https://a.org/x", "user_id"));
@@ -42,11 +42,36 @@ TEST(UnspacedScripts, OnlyCodeAndUnknownWordsAreKeptFromTheModel) {
   EXPECT_EQ(model.translate("3天", {"3 days"}), "3 days");
 }
 
+TEST(UnspacedScripts, InEnglishTheyArePartsOfNames) {
+  for (const char* name : {"北京大学图书馆", "千と千尋の神隠し", "微信Pay", "john.田中@example.com",
+                           "data/2024年/report.csv", "สวัสดีครับยินดีต้อนรับ"}) {
+    ScriptedModel model;
+    EXPECT_EQ(
+        model.translate(fmt::format("We saw {} yesterday.", name), {"Nous avons vu [1] hier."}),
+        fmt::format("Nous avons vu {} hier.", name));
+    EXPECT_THAT(model.inputs, ElementsAre("We saw [1] yesterday."));
+  }
+}
+
+TEST(UnspacedScripts, AnAcronymDoesNotMakeASentenceCapitals) {
+  EXPECT_EQ(ScriptedModel("en", {}, "zh").translate("请打开PDF文件。", {"Open the PDF file."}),
+            "Open the PDF file.");
+}
+
 TEST(UnspacedScripts, SentencesGetTheSpacesOfTheirTarget) {
   EXPECT_EQ(ScriptedModel("en", {}, "zh").translate("他走了。“你好。”", {"He left.", "“Hello.”"}),
             "He left. “Hello.”");
   EXPECT_EQ(ScriptedModel("zh").translate("The door is open. He left.", {"门开着。", "他走了。"}),
             "门开着。他走了。");
+}
+
+TEST(UnspacedScripts, ASpaceThatMustBeKeptIsKept) {
+  const Translation translation =
+      ScriptedModel("zh").translate(Source{"He left. He left.", {{8, 9}}}, [](const auto& asked) {
+        return asked.input.find('[') == std::string::npos ? "他走了。" : "";
+      });
+  ASSERT_EQ(translation.kept.size(), 1U);
+  EXPECT_EQ(translation.kept[0].of(translation.text), " ");
 }
 
 TEST(UnspacedScripts, KeepTheirOwnPunctuation) {

@@ -59,9 +59,12 @@ bool holds_persons_work(const fs::path& output, const Record& record) {
 
 void add_to_review(const fs::path& folder, const std::string& name,
                    std::span<const Displaced> displaced, const Access& access) {
+  const std::time_t now = std::time(nullptr);
+  std::tm today{};
+  ::localtime_r(&now, &today);
   std::string text;
   for (const Displaced& each : displaced) {
-    text += fmt::format("== {}, {:%F}: {}\n", name, fmt::localtime(std::time(nullptr)), each.why);
+    text += fmt::format("== {}, {:%F}: {}\n", name, today, each.why);
     if (!each.new_source.empty())
       text += fmt::format("-- The source is now:\n{}\n", each.new_source);
     text += fmt::format("-- The output had:\n{}\n\n", each.words);

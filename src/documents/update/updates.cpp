@@ -10,6 +10,7 @@
 #include "documents/part_reader.h"
 #include "documents/update/outputs.h"
 #include "store/cache.h"
+#include "text/language_tag.h"
 
 namespace regard {
 namespace {
@@ -252,7 +253,7 @@ bool Updates::decide(Job& job) {
 
   const bool is_ours = std::ranges::any_of(target.earlier, [&](const Record& record) {
     return format && record.kind == format->name &&
-           languages_for(&record).to == record.languages.to;
+           language_fit(languages_for(&record).to, record.languages.to) > LanguageFit::other_script;
   });
   if (format && has_content(job.output) && !plan_.options.force) {
     if (is_ours) return decide_by_merge(target, job);

@@ -12,9 +12,13 @@ namespace {
 std::string with_region(const std::string& language) {
   UErrorCode status = U_ZERO_ERROR;
   icu::Locale locale(language.c_str());
+  // Word names the script of Serbian and the like, but tells Chinese by its region alone.
+  const bool has_script = *locale.getScript() && primary_language(language) != "zh";
+  const std::string script = has_script ? fmt::format("-{}", locale.getScript()) : "";
   locale.addLikelySubtags(status);
-  return *locale.getCountry() ? fmt::format("{}-{}", locale.getLanguage(), locale.getCountry())
-                              : language;
+  return *locale.getCountry()
+             ? fmt::format("{}{}-{}", locale.getLanguage(), script, locale.getCountry())
+             : language;
 }
 
 // Puts `element` among the children of `parent`, before the first that is one of `later`, since

@@ -14,13 +14,14 @@ template <class Isa>
 constexpr KernelSet kernel_set(const char* name) {
   return {
       .name = name,
+      .strip = Dense<Isa>::kStrip,
       .rotate = Quantising<Isa>::rotate,
       .quantise = Quantising<Isa>::quantise,
       .multiply = Dense<Isa>::template multiply<>,
       .multiply_sparse = Sparse<Isa>::multiply,
-      .store_key_value = Cache<Isa>::store_key_value,
+      .store_key_value = Cache<Isa>::template store_key_value<>,
       .dot_keys = Cache<Isa>::template dot_keys<>,
-      .sum_values = Cache<Isa>::sum_values,
+      .sum_values = Cache<Isa>::template sum_values<>,
       .softmax = Rows<Isa>::softmax,
       .normalise = Rows<Isa>::normalise,
       .activate = Rows<Isa>::activate,

@@ -11,6 +11,8 @@ struct Dense {
   using Floats = typename V::Floats;
   using Ints = typename V::Ints;
 
+  static constexpr int kStrip = V::kTileVectors * V::kLanes;
+
   // From the integer sums of the outputs at `column` to their values.
   static REGARD_INLINE Floats dequantise(Ints sums, const QuantisedRow& x, const QuantisedMatrix& w,
                                          int column) {
@@ -19,29 +21,38 @@ struct Dense {
                   V::load(w.biases + column));
   }
 
-  // Fetches the next columns' weights from memory while these are being multiplied.
+  // Fetches from memory while the weights are being multiplied: `step` bytes for every four inputs.
   struct Prefetch {
     std::uintptr_t address;
     int step;
   };
 
+  // As much of it as one tile can fetch, which is a cache line for every four inputs.
+  static REGARD_INLINE Prefetch take_from(ReadAhead& later, int inputs, const void* nearby) {
+    if (later.next == later.end) return {reinterpret_cast<std::uintptr_t>(nearby), 0};
+    ReadAhead::Run& run = *later.next;
+    const int turns = inputs / 4;
+    const int size = static_cast<int>(std::min<std::ptrdiff_t>(run.end - run.begin, 64 * turns));
+    const Prefetch taken{reinterpret_cast<std::uintptr_t>(run.begin), (size + turns - 1) / turns};
+    if ((run.begin += size) == run.end) ++later.next;
+    return taken;
+  }
+
   template <int Rows, int Count>
   static void tile(const QuantisedRow* x, int rows, const QuantisedMatrix& matrix, int column,
-                   float* out, std::size_t stride, Prefetch& prefetch) {
+                   float* out, std::size_t stride, Prefetch& prefetch, Prefetch later) {
     if constexpr (Rows > 1) {
-      if (rows < Rows) return tile<Rows - 1, Count>(x, rows, matrix, column, out, stride, prefetch);
+      if (rows < Rows)
+        return tile<Rows - 1, Count>(x, rows, matrix, column, out, stride, prefetch, later);
     }
     const QuantisedMatrix w = matrix;  // copies, which the stores below cannot alias
     Prefetch ahead = prefetch;
     QuantisedRow inputs[Rows];
     REGARD_UNROLL
     for (int r = 0; r < Rows; ++r) inputs[r] = x[r];
-    const std::int8_t* weights[Count];
-    REGARD_UNROLL
-    for (int v = 0; v < Count; ++v) {
-      const std::size_t first = column + v * V::kLanes;
-      weights[v] = w.values + first / kPanel * kPanel * w.inputs + first % kPanel * 4;
-    }
+    const std::int8_t* weights = w.values +
+                                 static_cast<std::size_t>(column / kStrip * kStrip) * w.inputs +
+                                 column % kStrip * 4;
 
     Ints sums[Rows][Count];
     REGARD_UNROLL
@@ -49,14 +60,17 @@ struct Dense {
       REGARD_UNROLL
       for (int v = 0; v < Count; ++v) sums[r][v] = Ints{};
     }
-    for (std::ptrdiff_t i = 0; i < w.inputs; i += 4) {
+    for (std::ptrdiff_t i = 0; i < w.inputs; i += 4, weights += 4 * kStrip) {
       Ints four_weights[Count];
       REGARD_UNROLL
       for (int v = 0; v < Count; ++v) {
-        four_weights[v] = V::template load<Ints>(weights[v] + i * kPanel);
+        four_weights[v] = V::template load<Ints>(weights + 4 * v * V::kLanes);
       }
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the matrix
       V::prefetch(reinterpret_cast<const void*>(ahead.address += ahead.step));
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      V::prefetch(reinterpret_cast<const void*>(later.address));
+      later.address += later.step;
       REGARD_UNROLL
       for (int r = 0; r < Rows; ++r) {
         const Ints four_inputs = Ints{} + V::template load<int>(inputs[r].values + i);
@@ -84,19 +98,20 @@ struct Dense {
   // A strip of weights stays in the first-level cache while all the rows pass over it.
   template <int Count = V::kTileVectors>
   static void multiply(const QuantisedRow* x, int rows, const QuantisedMatrix& w, int first,
-                       int last, float* out, std::size_t stride) {
-    constexpr int kStrip = Count * V::kLanes;
+                       int last, float* out, std::size_t stride, ReadAhead& later) {
+    constexpr int kWidth = Count * V::kLanes;
     const int tiles = (rows + V::kTileRows - 1) / V::kTileRows;
-    const int step = std::min(64, (4 * kStrip + tiles - 1) / std::max(1, tiles));
-    for (; first + kStrip <= last; first += kStrip) {
-      const std::size_t next_strip = static_cast<std::size_t>(first + kStrip) * w.inputs;
+    const int step = std::min(64, (4 * kWidth + tiles - 1) / std::max(1, tiles));
+    for (; first + kWidth <= last; first += kWidth) {
+      const std::size_t next_strip = static_cast<std::size_t>(first + kWidth) * w.inputs;
       Prefetch prefetch{reinterpret_cast<std::uintptr_t>(w.values) + next_strip, step};
       for (int r = 0; r < rows; r += V::kTileRows) {
-        tile<V::kTileRows, Count>(x + r, rows - r, w, first, out + r * stride, stride, prefetch);
+        tile<V::kTileRows, Count>(x + r, rows - r, w, first, out + r * stride, stride, prefetch,
+                                  take_from(later, w.inputs, x));
       }
     }
-    if constexpr (kStrip > kPanel)
-      multiply<kPanel / V::kLanes>(x, rows, w, first, last, out, stride);
+    if constexpr (kWidth > kPanel)
+      multiply<kPanel / V::kLanes>(x, rows, w, first, last, out, stride, later);
   }
 };
 

@@ -6,7 +6,7 @@
 //   kLevels                       the largest input byte that dot() can take
 //   dot(sums, inputs, weights)    adds four products of bytes to each 32-bit sum
 //   fma(a, b, c), max(a, b), min(a, b)
-//   widen(bytes), widen(halves)   kLanes int8 or fp16 numbers, as floats
+//   widen(halves)                 kLanes fp16 numbers, as floats
 //   narrow(ints, bytes)           stores each lane's low byte
 //   at_least(a, b)                a >= b, one bit for each lane
 //   nonzero_bits(bytes)           one bit for each byte of a register

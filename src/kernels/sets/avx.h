@@ -17,9 +17,6 @@ struct Avx {
   static REGARD_INLINE Floats fma(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
   static REGARD_INLINE Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
   static REGARD_INLINE Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
-  static REGARD_INLINE Floats widen(const std::int8_t* x) {
-    return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadu_si64(x)));
-  }
   static REGARD_INLINE Floats widen(const std::uint16_t* x) {
     return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(x)));
   }

@@ -29,9 +29,6 @@ struct Avx512Vnni {
   static REGARD_INLINE Floats fma(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
   static REGARD_INLINE Floats max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
   static REGARD_INLINE Floats min(Floats a, Floats b) { return _mm512_min_ps(a, b); }
-  static REGARD_INLINE Floats widen(const std::int8_t* x) {
-    return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_epi8(x)));
-  }
   static REGARD_INLINE Floats widen(const std::uint16_t* x) {
     return _mm512_cvtph_ps(_mm256_loadu_epi16(x));
   }

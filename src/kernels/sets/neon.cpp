@@ -21,11 +21,6 @@ struct Neon : PlainVectors<Neon> {
     return vdotq_s32(sums, int8x16_t(inputs), int8x16_t(weights));
   }
   static REGARD_INLINE Floats fma(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
-  static REGARD_INLINE Floats widen(const std::int8_t* x) {
-    std::int32_t four;
-    std::memcpy(&four, x, sizeof four);
-    return vcvtq_f32_s32(vmovl_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_s32(vdup_n_s32(four))))));
-  }
   static REGARD_INLINE Floats widen(const std::uint16_t* x) {
     return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(x)));
   }

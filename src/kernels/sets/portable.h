@@ -17,9 +17,6 @@ struct PlainVectors {
   static REGARD_INLINE Floats fma(Floats a, Floats b, Floats c) { return a * b + c; }
   static REGARD_INLINE Floats max(Floats a, Floats b) { return a > b ? a : b; }
   static REGARD_INLINE Floats min(Floats a, Floats b) { return a < b ? a : b; }
-  static REGARD_INLINE Floats widen(const std::int8_t* x) {
-    return __builtin_convertvector((Ints{x[0], x[1], x[2], x[3]}), Floats);
-  }
   static REGARD_INLINE Floats widen(const std::uint16_t* x) {
     const Ints bits{x[0], x[1], x[2], x[3]};
     const Floats magnitude = Floats((bits & 0x7FFF) << 13) * 0x1p112F;  // moves the exponent's bias

@@ -42,23 +42,25 @@ class Fp32KeyValues : public KeyValues {
 
   std::vector<float> read(int row) const override { return rows_[row]; }
 
-  Matrix dot_keys(const float* query, std::span<const int> rows) const override {
-    Matrix scores(heads_, static_cast<int>(rows.size()));
-    for (std::size_t j = 0; j < rows.size(); ++j) {
-      for (int head = 0; head < heads_; ++head) {
-        scores[head][j] = one_head(query, head).dot(one_head(rows_[rows[j]].data(), head));
-      }
+  Matrix dot_keys(MatrixRows<const float> queries, std::span<const int> rows) const override {
+    Matrix scores(queries.count * heads_, static_cast<int>(rows.size()));
+    for (int r = 0; r < scores.rows(); ++r) {
+      const int head = r % heads_;
+      for (std::size_t j = 0; j < rows.size(); ++j)
+        scores[r][j] =
+            one_head(queries[r / heads_], head).dot(one_head(rows_[rows[j]].data(), head));
     }
     return scores;
   }
 
-  void sum_values(const Matrix& weights, std::span<const int> rows, float* out) const override {
-    for (int head = 0; head < heads_; ++head) {
-      Eigen::Map<Eigen::RowVectorXf> sum(out + head * head_size_, head_size_);
+  void sum_values(const Matrix& weights, std::span<const int> rows,
+                  MatrixRows<float> out) const override {
+    for (int r = 0; r < weights.rows(); ++r) {
+      const int head = r % heads_;
+      Eigen::Map<Eigen::RowVectorXf> sum(out[r / heads_] + head * head_size_, head_size_);
       sum.setZero();
-      for (std::size_t j = 0; j < rows.size(); ++j) {
-        sum += weights[head][j] * one_head(rows_[rows[j]].data(), heads_ + head);
-      }
+      for (std::size_t j = 0; j < rows.size(); ++j)
+        sum += weights[r][j] * one_head(rows_[rows[j]].data(), heads_ + head);
     }
   }
 
@@ -111,7 +113,7 @@ std::unique_ptr<OutputHead> Fp32Weights::output_head(const OutputSpec& spec) {
 }
 
 MakeKeyValues Fp32Weights::key_values() const {
-  return [](CacheLayout layout, int /*expected_rows*/) -> std::unique_ptr<KeyValues> {
+  return [](CacheLayout layout) -> std::unique_ptr<KeyValues> {
     return std::make_unique<Fp32KeyValues>(layout);
   };
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/threads.h"
+#include "model/int8/read_ahead.h"
 #include "model/tensors/eigen.h"
 
 namespace regard {
@@ -70,6 +71,7 @@ Blob pack_linear(const LinearWeights& layer, Storage storage, int parts,
   const Eigen::RowVectorXf gains = gains_for(layer, storage, parts, seen);
   std::copy(gains.begin(), gains.end(), gains_and_centres);
   std::ranges::copy(seen.mean, gains_and_centres + inputs);
+  const std::size_t strip = kernels().strip;
   parallel_for(outputs / kBlock, [&](int block) {
     Eigen::RowVectorXf row(inputs);
     Eigen::RowVectorXi bytes(inputs);
@@ -82,9 +84,9 @@ Blob pack_linear(const LinearWeights& layer, Storage storage, int parts,
       scales[o] = std::max(row.cwiseAbs().maxCoeff() / 127, 1e-20F);
       bytes = (row / scales[o]).array().rint().cast<int>();
       sums[o] = static_cast<float>(bytes.sum());
-      std::int8_t* const panel = values + o / kPanel * kPanel * inputs + o % kPanel * 4;
+      std::int8_t* const panel = values + o / strip * strip * inputs + o % strip * 4;
       for (std::size_t i = 0; i < inputs; ++i) {
-        (storage == Storage::rows ? values[i * outputs + o] : panel[i / 4 * 4 * kPanel + i % 4]) =
+        (storage == Storage::rows ? values[i * outputs + o] : panel[i / 4 * 4 * strip + i % 4]) =
             static_cast<std::int8_t>(bytes[i]);
       }
     }
@@ -107,6 +109,14 @@ Int8Linear::Int8Linear(Blob blob, int inputs, int outputs) : blob_(std::move(blo
   matrix_.sums = matrix_.scales + matrix_.outputs;
   matrix_.biases = matrix_.sums + matrix_.outputs;
   matrix_.values = blob_.as<std::int8_t>() + header->values_offset();
+}
+
+// Each token needs a twentieth of a sparse layer's weights, so this many need most of them.
+void Int8Linear::expect(int tokens) const {
+  constexpr int kEnoughTokens = 24;
+  stop_reading_ahead();
+  if (storage_ == Storage::rows && tokens >= kEnoughTokens)
+    read_ahead(matrix_.values, static_cast<std::size_t>(matrix_.inputs) * matrix_.outputs);
 }
 
 Matrix Int8Linear::operator()(const Matrix& x) const {
@@ -132,10 +142,20 @@ Matrix Int8Linear::operator()(const Matrix& x) const {
   });
   if (storage_ == Storage::rows) return y;
 
-  // Threads share out the outputs, so that each reads only its own part of the weights.
-  split_briefly(matrix_.outputs / kBlock, inputs * last / kLeastWork, [&](int first, int end) {
-    kernel.multiply(quantised.data(), rows, matrix_, first * kBlock, std::min(last, end * kBlock),
-                    y[0], y.stride());
+  // Threads share out the outputs, so that each reads only its own part of the weights. Any beyond
+  // one for each block of outputs share out the rows too.
+  const std::size_t blocks = matrix_.outputs / kBlock;
+  const std::size_t pieces = brief_pieces(inputs * last / kLeastWork);
+  const std::size_t across = std::min(pieces, blocks);
+  const std::size_t down = std::min<std::size_t>(pieces / across, rows);
+  parallel_for(across * down, [&](std::size_t piece) {
+    const auto column = [&](std::size_t i) {
+      return std::min<int>(last, i * blocks / across * kBlock);
+    };
+    const int top = static_cast<int>(piece / across * rows / down);
+    const int bottom = static_cast<int>((piece / across + 1) * rows / down);
+    kernel.multiply(quantised.data() + top, bottom - top, matrix_, column(piece % across),
+                    column(piece % across + 1), y[top], y.stride(), waiting_reads());
   });
   return y;
 }

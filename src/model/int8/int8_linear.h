@@ -29,6 +29,7 @@ class Int8Linear : public Linear {
   Int8Linear(Blob blob, int inputs, int outputs);
 
   Matrix operator()(const Matrix& x) const override;
+  void expect(int tokens) const override;
   int outputs() const { return outputs_; }
 
  private:

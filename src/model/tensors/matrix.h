@@ -41,6 +41,16 @@ class Matrix {
   float* data_;
 };
 
+// Some neighbouring rows of a Matrix.
+template <class Number>
+struct MatrixRows {
+  Number* first;
+  std::size_t stride;
+  int count;
+
+  Number* operator[](std::size_t row) const { return first + row * stride; }
+};
+
 // Of each row.
 Matrix softmax(Matrix x);
 

@@ -102,7 +102,7 @@ std::string added_tokens_of(const Json& tokenizer) {
 TokenizerFiles as_sentencepiece_files(TokenizerFiles files) {
   const auto file = files.extract("tokenizer.json");
   if (!file || files.contains("spiece.model")) return files;
-  const Json tokenizer = parse_json_object(file.mapped(), file.key());
+  const Json tokenizer = parse_json_object(file.mapped(), file.key(), limits::kTokenizerBytes);
   with_context("cannot use tokenizer.json", [&] {
     try {
       files["spiece.model"] = sentencepiece_model_of(tokenizer);

@@ -52,7 +52,11 @@ Evidence weigh_words(std::string_view text, const LanguageRules& expected) {
   const bool all_capitals = !has_lower(text);
   const bool knows_foreign = !expected.foreign_words.entries().empty();
   Evidence seen;
-  for (const Range range : words_of(text)) {
+  // A name in Chinese is one piece of evidence, however many words it has.
+  for (CodePoint start; (start = code_point_at(text, start.end));) {
+    const Range range = run_at(text, start.begin);
+    if (range.empty()) continue;
+    start.end = range.end;
     const std::string_view word = range.of(text);
     if (!code_point_at(word, 0).letter()) continue;
     const std::string lower = lower_cased(word);

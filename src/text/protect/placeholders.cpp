@@ -158,8 +158,10 @@ bool may_be_code(std::string_view word) {
 
 // Whether the word so far is a path or an address that awaits its next step.
 bool follows_path(std::string_view text, Range word) {
-  return code_point_before(text, word.end).among(U"/\\=") && word.size() > 1 &&
-         word.of(text).find_first_of("/\\") < word.size() - 1;
+  constexpr std::size_t kReach = 200;
+  const std::string_view start = word.of(text).substr(0, std::min(word.size() - 1, kReach));
+  return code_point_before(text, word.end).among(U"/\\=") &&
+         start.find_first_of("/\\") != start.npos;
 }
 
 Range literal_in_word(std::string_view text, Range chunk) {
@@ -199,22 +201,22 @@ std::size_t skip_directive(std::string_view text, std::size_t position) {
   return position + match_length(*kDirective, text.substr(position));
 }
 
-std::vector<Range> find_literals(std::string_view text) {
+std::vector<Range> find_literals(std::string_view text, bool unspaced) {
   std::vector<Range> found = find_from(text, "%{$#:`<&[*\\\x1B", markup_length);
   const std::size_t enclosed = found.size();
   std::size_t next = 0;
   for (std::size_t begin = after_spaces(text, 0); begin < text.size();) {
     // A word may hold placeholders, as in https://{host}/a; tags and code spans end it.
     while (next < enclosed && found[next].end <= begin) ++next;
-    bool in_path = false;
+    bool stays = false;
     const auto ends_word = [&](CodePoint c) {
       while (next < enclosed && found[next].end <= c.begin) ++next;
       const bool at_markup =
           next < enclosed && found[next].begin == c.begin && c.among(U"<`\\\x1B");
-      // A script without spaces ends it too, unless it is a step of a path: /home/张三.
-      in_path = c.unspaced_letter() && (in_path || follows_path(text, {begin, c.begin}));
+      // So do the text's own words, unless one is a step of a path: /home/张三.
+      stays = c.unspaced_letter() && (stays || !unspaced || follows_path(text, {begin, c.begin}));
       return at_markup || c.space() || c.pictograph() || c.among(U"—\uFFFC") ||
-             (c.unspaced() && !in_path);
+             (c.unspaced() && !stays);
     };
     const std::size_t end = skip_forward(text, begin, [&](CodePoint c) { return !ends_word(c); });
     if (end > begin) {

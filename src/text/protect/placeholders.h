@@ -14,8 +14,9 @@ std::vector<Range> find_placeholders(std::string_view text);
 // The end of the directive whose % is at `position`, in a text that is known to be a printf format.
 std::size_t skip_directive(std::string_view text, std::size_t position);
 
-// The placeholders, and URLs, addresses, paths, tags and code; in order and disjoint.
-std::vector<Range> find_literals(std::string_view text);
+// The placeholders, and URLs, addresses, paths, tags and code; in order and disjoint. In a text
+// that is `unspaced`, as Chinese is, its own words touch them and are left out.
+std::vector<Range> find_literals(std::string_view text, bool unspaced = false);
 
 // Of a literal: whether a program will put a number in its place, as with %d and {count}.
 bool stands_for_number(std::string_view literal);

@@ -49,9 +49,15 @@ bool is_money(std::string_view text, Range amount, const LanguageRules& rules) {
                              [&](Range word) { return rules.before_money.has(word.of(nearby)); });
 }
 
+// Whether the text's own words are in a script without spaces. In English, 微信Pay is one name.
+bool is_written_unspaced(std::string_view text, const Lexicon& source) {
+  return !source.rules().has_own_rules() && !source.closed() &&
+         any_code_point(text, [&](CodePoint c) { return c.unspaced_letter() && source.reads(c); });
+}
+
 std::vector<Literal> code_in(std::string_view text, const Lexicon& source) {
   std::vector<Literal> literals;
-  for (const Range range : find_literals(text)) {
+  for (const Range range : find_literals(text, is_written_unspaced(text, source))) {
     const std::string code(range.of(text));
     const bool numbered = code.size() == 2 && code[0] == '$' && is_ascii_digit(code[1]);
     if (numbered && is_money(text, range, source.rules())) continue;
@@ -113,31 +119,23 @@ Literal unreadable_symbols(std::string_view text, Range range, const Lexicon& so
 
 std::vector<Literal> unreadable_in(std::string_view text, const Lexicon& source) {
   constexpr std::size_t kLongestWord = 64;
-  constexpr std::size_t kLongestOtherWord = 256;  // where a letter takes several bytes
+  constexpr std::size_t kLongestClause = 4096;  // in a script without spaces
   const auto unreadable = [&](CodePoint c) { return !source.reads(c); };
+  const auto next_word = is_written_unspaced(text, source) ? word_at : run_at;
   std::vector<Literal> literals;
   for (CodePoint c; (c = code_point_at(text, c.end));) {
     if (c.alphanumeric()) {
-      Range word = word_at(text, c.begin);
+      Range word = next_word(text, c.begin);
       while (code_point_at(text, word.end).among(kInvisibleBreaks)) {
-        word.end = word_at(text, code_point_at(text, word.end).end).end;
+        word.end = next_word(text, code_point_at(text, word.end).end).end;
       }
       const std::string_view written = word.of(text);
       const bool endless =
-          word.size() > kLongestWord && (only_ascii(written) || word.size() > kLongestOtherWord);
+          word.size() > kLongestWord && (only_ascii(written) || word.size() > kLongestClause);
       if (source.closed() ? !in_closed_vocabulary(written, source)
                           : endless || any_code_point(written, [&](CodePoint each) {
                               return each.alphanumeric() && unreadable(each);
                             })) {
-        // Unreadable words of a script without spaces stay together.
-        if (c.unspaced() && !literals.empty() && literals.back().range.end == word.begin &&
-            code_point_before(text, word.begin).unspaced_letter()) {
-          literals.back() = {{literals.back().range.begin, word.end},
-                             Literal::Kind::word,
-                             std::move(literals.back().text.append(written))};
-          c.end = word.end;
-          continue;
-        }
         literals.push_back(endless ? Literal{word, Literal::Kind::word, std::string(written)}
                                    : unreadable_word(text, word, source));
       }

@@ -36,7 +36,7 @@ void elide(std::string_view marked, TextEdit& edit, const LanguageRules& target)
   const std::string_view elided = target.elisions.value(lower_cased(word.of(marked)));
   if (elided.empty() || !starts_with_vowel(edit.text, target)) return;
   edit.range.begin = word.begin;
-  edit.text.insert(0, has_upper(word.of(marked)) ? capitalised(elided) : elided);
+  edit.text.insert(0, has_upper(word.of(marked)) ? capitalised(elided) : std::string(elided));
 }
 
 }  // namespace

@@ -92,7 +92,12 @@ class SentenceScanner {
   // Whether the sentence ends at `end`, after these `stops` and any closing quotes and brackets.
   bool ends_here(Range stops, std::size_t end) const {
     const std::string_view marks = stops.of(text_);
-    if (code_point_at(marks, 0).among(kUnspacedStops)) return true;
+    // Japanese goes on with と after a quotation, and Thai has a full stop only in abbreviations.
+    if (code_point_at(marks, 0).among(kUnspacedStops))
+      return end == stops.end || !code_point_at(text_, end).among(U"とっ");
+    if (marks == "." && code_point_before(text_, stops.begin).unspaced_letter() &&
+        !rules_.has_own_rules())
+      return false;
     const std::size_t next_begin = after_spaces(text_, end);
     const std::size_t next_word = skip_forward(
         text_, next_begin, [](CodePoint c) { return c.among(U"([\"'“‘«„¿¡*_") || c.space(); });

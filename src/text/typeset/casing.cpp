@@ -162,6 +162,10 @@ TextEdits restore_names(std::string_view translation, std::string_view original,
 }  // namespace
 
 Recasing recase_for_model(std::string_view text, const Lexicon& source) {
+  // In a script that has no case, the capitals of "PDF" say nothing about the sentence.
+  const auto has_no_case = [](CodePoint c) { return c.letter() && !c.cased() && c.code > 0x036F; };
+  if (!source.rules().has_own_rules() && any_code_point(text, has_no_case))
+    return {Casing::ordinary, {}, {}};
   const std::vector<Range> words = words_of(text);
   Recasing recasing{casing_of(text, words, source.rules()), {}, {}};
   if (source.closed()) {

@@ -45,13 +45,14 @@ TextEdits restore_spaces(std::string_view translation, std::string_view source) 
     const std::string_view special = run.of(source);
     if (special.find_first_not_of(' ') == special.npos) continue;
     const bool line_break = special.find('\n') != special.npos;
-    const auto [left, right] = neighbours(source, run);
-    const auto cost = [&, left = left, right = right](Range gap) {
+    const auto theirs = neighbours(source, run);
+    const auto cost = [&](Range gap) {
       const auto [our_left, our_right] = neighbours(translation, gap);
       const double distance = static_cast<double>(gap.begin) / translation.size() -
                               static_cast<double>(run.begin) / source.size();
       if (line_break) return std::abs(distance) + (gap.of(translation) == " " ? 0 : 1);
-      return std::abs(distance) - (our_left == left ? 1 : 0) - (our_right == right ? 1 : 0);
+      return std::abs(distance) - (our_left == theirs.first ? 1 : 0) -
+             (our_right == theirs.second ? 1 : 0);
     };
     const auto best = std::ranges::min_element(free, {}, cost);
     if (best != free.end() && (line_break || cost(*best) < 0)) {
