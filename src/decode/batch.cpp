@@ -12,6 +12,7 @@ int expected_rows(const SearchRequest& request) {
   return request.prune ? (request.beam + 1) / 2 : request.beam;
 }
 
+// A pruned search has few beams at most steps, so a batch may at times have more rows than planned.
 void Load::add(const SearchRequest& request, int beams) {
   const int length = static_cast<int>(request.source.size());
   rows += beams;
@@ -53,20 +54,26 @@ void Batch::admit(Submissions group) {
   answer_ended();
 }
 
+// The searches need no guesses, so a draft that fails, as for lack of memory, is just given up.
 void Batch::draft() {
   if (load().rows > kMostRowsToDraft) return;
-  std::vector<Drafter*> drafters;
+  const std::exception_ptr error = error_of([&] {
+    std::vector<Drafter*> drafters;
+    for (Member& member : members_) {
+      if (Drafter* drafter = member.search->drafter()) drafters.push_back(drafter);
+    }
+    Drafter::guess(std::move(drafters));
+  });
   for (Member& member : members_) {
-    if (Drafter* drafter = member.search->drafter()) drafters.push_back(drafter);
+    if (error) member.search->stop_drafting();
   }
-  Drafter::guess(std::move(drafters));
 }
 
 void Batch::step() {
+  draft();
   std::vector<std::vector<Candidate>> answers;
   std::optional<Matrix> hidden;
   const std::exception_ptr error = error_of([&] {
-    draft();
     std::vector<Transformer::Feed> feeds;
     std::vector<TopK> wanted;
     for (Member& member : members_) {

@@ -34,6 +34,7 @@ void Drafter::guess(std::vector<Drafter*> drafters) {
   while (std::erase_if(drafters, is_done), !drafters.empty()) {
     const Transformer& model = *drafters.front()->model_;
     std::vector<Transformer::Feed> feeds;
+    feeds.reserve(drafters.size());
     for (Drafter* drafter : drafters) {
       feeds.push_back({&drafter->sequence_,
                        std::span(drafter->tokens_).subspan(drafter->sequence_.rows.size())});

@@ -45,17 +45,23 @@ Search::Search(const SearchRequest& request, Sequence start, const Transformer& 
           request.forced
               ? model.config().max_positions
               : std::min<int>({model.config().max_output_tokens, model.config().max_positions - 1,
-                               3 * static_cast<int>(request.source.size()) + 8})) {
+                               3 * static_cast<int>(request.source.size()) + 8})),
+      may_draft_(request.draft && request.beam == 1 && !request.forced) {
   if (!request.examples.empty()) steering_.emplace(model, request.examples, *request.space);
   beams_.push_back({std::move(start), {}});
   beams_.back().hypothesis.tokens = {model.config().start_token};
 }
 
 Drafter* Search::drafter() {
-  if (!request_->draft || request_->beam > 1 || request_->forced) return nullptr;
+  if (!may_draft_) return nullptr;
   if (!drafter_) drafter_.emplace(*request_->draft);
   drafter_->follow(beams_.front().hypothesis.tokens, max_tokens_ - length_ - 1);
   return &*drafter_;
+}
+
+void Search::stop_drafting() {
+  may_draft_ = false;
+  drafter_.reset();
 }
 
 void Search::prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<TopK>& wanted) {
@@ -65,13 +71,14 @@ void Search::prepare_step(std::vector<Transformer::Feed>& feeds, std::vector<Top
   if (const auto& forced = request_->forced) {
     top_k = {1, length_ < std::ssize(*forced) ? (*forced)[length_] : end_token_};
   }
-  fed_ = drafter_ ? drafter_->take_guesses() : std::vector<int>();
+  fed_.clear();
+  if (drafter_) {
+    fed_ = drafter_->take_guesses();
+    fed_.insert(fed_.begin(), beams_.front().hypothesis.tokens.back());
+  }
   for (Beam& beam : beams_) {
-    std::span<const int> tokens = std::span(beam.hypothesis.tokens).last(1);
-    if (!fed_.empty()) {
-      fed_.insert(fed_.begin(), tokens.front());
-      tokens = fed_;
-    }
+    const std::span<const int> tokens =
+        drafter_ ? std::span(fed_) : std::span(beam.hypothesis.tokens).last(1);
     feeds.push_back({&beam.sequence, tokens});
     wanted.insert(wanted.end(), tokens.size(), top_k);
   }

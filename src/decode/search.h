@@ -40,6 +40,7 @@ class Search {
 
   // For a greedy search that has a draft model; else null. Its guesses go into the next step.
   Drafter* drafter();
+  void stop_drafting();
 
   // Appends what each live beam feeds the model next, and which candidates it wants back after each
   // token fed.
@@ -67,6 +68,7 @@ class Search {
   int end_token_;
   int max_tokens_;
   std::optional<Steering> steering_;
+  bool may_draft_;
   std::optional<Drafter> drafter_;
   std::vector<int> fed_;  // in a drafted step: the last token, then the guesses
   int length_ = 0;

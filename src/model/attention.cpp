@@ -67,7 +67,8 @@ void attend(Queries Q, Tokens tokens, const AttentionSettings& settings, MatrixR
   const Matrix weights = softmax(masked);                            // softmax(…)
   weighted_sum(weights, V, out);                                     // … V
 
-  for (int i = 0; i < Q.count && tokens[i].observer; ++i)
+  if (!tokens[0].observer) return;  // they are of one sentence, and so have one observer
+  for (int i = 0; i < Q.count; ++i)
     AttentionTap(Q[i], tokens[i], settings).show(i, products, scaled, masked, weights, out[i]);
 }
 

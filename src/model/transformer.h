@@ -24,7 +24,6 @@ class Transformer {
  public:
   struct Admission {
     std::span<const int> source;  // at most config().max_positions tokens
-
     AttentionObserver* observer = nullptr;
   };
 

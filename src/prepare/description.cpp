@@ -20,8 +20,9 @@ Profile read_profile(const std::string& model_name, std::string_view config_json
   };
   const json fields = json::parse(config_json);
   json settings = json::parse(config.family->profile_settings);
-  check_settings_keys(file(kSettingsFile),
-                      "pairs short_text_prefix phrase_prefix reliable_source_tokens output_stop");
+  check_settings_keys(
+      file(kSettingsFile),
+      "pairs short_text_prefix phrase_prefix reliable_source_tokens output_stop closed_vocabulary");
   settings.update(file(kSettingsFile));
   settings.update(fields.value("regard", json::object()));  // an adapter's are here
 

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "model/families/family.h"
 #include "store/cache.h"
@@ -31,36 +33,47 @@ double step_cost(const Config& config) {
          (6 * config.width + config.decoder.hidden_width);
 }
 
+bool saves_time(const Description& small, const Description& large) {
+  constexpr double kLeastSaving = 3;
+  return step_cost(large.config) >= kLeastSaving * step_cost(small.config) &&
+         can_draft(small, large);
+}
+
 }  // namespace
 
 PreparedModel named_draft_model(const std::string& name, const Description& large, int threads,
                                 Reporter& reporter) {
-  PreparedModel model = prepare_int8(find_model(name, {}, reporter), threads, reporter);
+  PreparedModel model = with_context(
+      "--draft", [&] { return prepare_int8(find_model(name, {}, reporter), threads, reporter); });
   if (!can_draft(model.description, large))
     fail<UsageError>("{} cannot draft for this model, since its vocabulary is another", name);
   return model;
 }
 
-std::optional<PreparedModel> automatic_draft_model(const Description& large, int threads) {
-  constexpr double kLeastSaving = 3;
-  for (const NamedModel& candidate : catalogue()) {
-    if (candidate.drafts_for_family != large.config.family->model_type) continue;
-    try {
-      const std::optional<ModelSource> source = find_downloaded_model(candidate);
-      if (!source) continue;
+std::optional<ModelSource> find_automatic_draft(const Description& large, int threads,
+                                                Reporter& reporter) {
+  const auto candidate = std::ranges::find(catalogue(), large.config.family->model_type,
+                                           &NamedModel::drafts_for_family);
+  std::optional<ModelSource> found;
+  error_of([&] {
+    auto source = candidate == catalogue().end() ? std::nullopt : find_downloaded_model(*candidate);
+    // Packing it for one run would cost more than it saves.
+    if (source && !is_packed(*source) && ::access(derived_folder().c_str(), W_OK) == 0) {
       const Checkpoint files = source->read();
-      const Description small(source->name, files.config, files.tokenizer);
-      if (step_cost(large.config) < kLeastSaving * step_cost(small.config) ||
-          !can_draft(small, large))
-        continue;
-      // Packing it for one run would cost more than it saves.
-      if (is_packed(*source) || ::access(derived_folder().c_str(), W_OK) == 0)
-        return prepare_int8(*source, threads, Reporter::silent());
-    } catch (const Error&) {
-      // Nobody asked for this model, and the translation is the same without it.
+      if (saves_time({source->name, files.config, files.tokenizer}, large))
+        prepare_int8(*source, threads, reporter);
     }
-  }
-  return std::nullopt;
+    if (source && is_packed(*source)) found = std::move(source);
+  });
+  return found;
+}
+
+std::optional<PreparedModel> load_automatic_draft(const ModelSource& source,
+                                                  const Description& large, int threads) {
+  std::optional<PreparedModel> model;
+  error_of([&] { model = prepare_int8(source, threads, Reporter::silent()); });
+  if (model && !saves_time(model->description, large)) model.reset();
+  return model;
 }
 
 }  // namespace regard

@@ -13,7 +13,12 @@ inline constexpr std::string_view kNoDraft = "none";
 PreparedModel named_draft_model(const std::string& name, const Description& large, int threads,
                                 Reporter& reporter);
 
-// A model of the catalogue that is already on this machine and would save time, if there is one.
-std::optional<PreparedModel> automatic_draft_model(const Description& large, int threads);
+// A model of the catalogue that is already on this machine and may save time, if there is one. It
+// is packed now if need be, and loaded only when a sentence can use it.
+std::optional<ModelSource> find_automatic_draft(const Description& large, int threads,
+                                                Reporter& reporter);
+// Nothing if it proves unfit. Nobody asked for it, so a fault in it is no error.
+std::optional<PreparedModel> load_automatic_draft(const ModelSource& source,
+                                                  const Description& large, int threads);
 
 }  // namespace regard

@@ -17,14 +17,21 @@ int thread_count(const Options& options) {
   if (options.threads < 0 || options.threads > kMaxThreads) {
     fail<UsageError>("the number of threads must be from 1 to {}", kMaxThreads);
   }
-  // In fp32, a token's last digits depend on how many share its step.
-  if (options.precision == Precision::fp32 && !options.draft.empty() && options.draft != kNoDraft)
-    fail<UsageError>("--draft works only in int8; leave it out, or leave out --precision");
   // Threads beyond the cores could only take turns, and wait for each other.
   return std::min(options.threads > 0 ? options.threads : kMaxThreads, available_cores());
 }
 
+// Like the threads, it is checked before any download.
+void check_draft(const Options& options) {
+  if (options.draft.empty() || options.draft == kNoDraft) return;
+  // In fp32, a token's last digits depend on how many share its step.
+  if (options.precision == Precision::fp32)
+    fail<UsageError>("--draft works only in int8; leave it out, or leave out --precision");
+  with_context("--draft takes none, or a model", [&] { resolve_model_name(options.draft); });
+}
+
 std::string model_name(const Options& options) {
+  check_draft(options);
   for (const std::string& language : {options.from, options.to}) given_language(language);
   if (!options.model.empty()) return options.model;
   if (!options.adapter.empty()) return model_for_adapter(options.adapter);
@@ -119,15 +126,21 @@ Engine::Engine(const Options& options, Reporter& reporter)
       source_(find_model(model_name(options), options.adapter, reporter)),
       model_(precision_ == Precision::int8 ? prepare_int8(source_, threads_, reporter)
                                            : prepare_fp32(source_)),
-      seeks_draft_model_(options.draft.empty() && precision_ == Precision::int8),
+
       scheduler_(model_.transformer, threads_) {
-  if (options.draft.empty() || options.draft == kNoDraft) return;
-  draft_model_.emplace(named_draft_model(options.draft, description(), threads_, reporter));
+  if (options.draft == kNoDraft || precision_ != Precision::int8) return;
+  if (!options.draft.empty()) {
+    draft_model_.emplace(named_draft_model(options.draft, description(), threads_, reporter));
+  } else if (auto found = find_automatic_draft(description(), threads_, reporter);
+             found && found->derived_folder != source_.derived_folder) {
+    automatic_draft_ = std::move(found);
+  }
 }
 
 const PreparedModel* Engine::draft_model() {
-  std::call_once(draft_model_sought_, [&] {
-    if (seeks_draft_model_) draft_model_ = automatic_draft_model(description(), threads_);
+  std::call_once(draft_model_loaded_, [&] {
+    if (automatic_draft_)
+      draft_model_ = load_automatic_draft(*automatic_draft_, description(), threads_);
   });
   return draft_model_ ? &*draft_model_ : nullptr;
 }

@@ -51,7 +51,7 @@ class Engine {
   // In fp32 the first call finds them, on threads of its own, so that other work goes on.
   const std::vector<HeadIndex>& alignment_heads();
 
-  // Null if there is none. The first call may have to look for one, and to pack it.
+  // Null if there is none. The first call may have to load it.
   const PreparedModel* draft_model();
 
   int threads() const { return threads_; }
@@ -69,8 +69,8 @@ class Engine {
   ModelSource source_;
   PreparedModel model_;
   std::once_flag heads_found_;
-  bool seeks_draft_model_;
-  std::once_flag draft_model_sought_;
+  std::optional<ModelSource> automatic_draft_;
+  std::once_flag draft_model_loaded_;
   std::optional<PreparedModel> draft_model_;
   Scheduler scheduler_;  // last, so that its work ends while the model is still there
 };

@@ -11,6 +11,13 @@ constexpr std::size_t kLongestLabel = 4;  // in words
 constexpr std::size_t kLongestBriefSentence = 2;
 constexpr int kCarefulBeam = 4;
 
+// Its runners-up are wanted too, in case the best has a flaw.
+Strategy with_care(Strategy strategy) {
+  strategy.beam = std::max(strategy.beam, kCarefulBeam);
+  strategy.prune = false;
+  return strategy;
+}
+
 }  // namespace
 
 Strategy first_strategy(const Passage& sentence, const TextContext& context) {
@@ -24,7 +31,7 @@ Strategy first_strategy(const Passage& sentence, const TextContext& context) {
   // A few words give the model little to go on, and searching them costs little.
   const bool brief = words <= (print ? kLongestBriefSentence : kLongestLabel);
   Strategy strategy{.beam = context.beam};
-  if (brief && !context.source.closed()) strategy.beam = std::max(context.beam, kCarefulBeam);
+  if (brief && !context.source.closed()) strategy = with_care(strategy);
   if (brief && (print || words == 1)) {
     strategy.prefix = context.profile.short_text_prefix;
   } else if (!print) {
@@ -40,9 +47,7 @@ std::vector<Strategy> retries(const Draft& draft, const Strategy& strategy,
     changed.stand_ins = style;
     return changed;
   };
-  Strategy careful = strategy;
-  careful.beam = std::max(strategy.beam, kCarefulBeam);
-  careful.prune = false;
+  const Strategy careful = with_care(strategy);
   Strategy relabelled = strategy;
   const Profile& profile = context.profile;
   relabelled.prefix = strategy.prefix == profile.short_text_prefix ? profile.phrase_prefix

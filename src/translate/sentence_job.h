@@ -47,7 +47,7 @@ class SentenceJob {
   bool align_;
 
   std::optional<Attempt> attempt_;                         // the one that waits for the model
-  std::vector<std::tuple<std::string, int, bool>> tried_;  // inputs, with their beams
+  std::vector<std::tuple<std::string, int, bool>> tried_;  // inputs, beams and pruning
   std::optional<Draft> best_;
   Strategy best_strategy_;
   std::optional<Warning> copied_because_;

@@ -72,7 +72,7 @@ TEST(Words, AreCutAtPunctuationAndElisions) {
   EXPECT_EQ(words_in("I'm sure it didn't (a/b)."),
             (Texts{"I'm", "sure", "it", "didn't", "(", "a", "/", "b", ")", "."}));
   EXPECT_EQ(words_in("e\u0301te\u0301 東京 👩‍🔬👍🏽"),
-            (Texts{"e\u0301te\u0301", "東", "京", "👩‍🔬", "👍🏽"}));
+            (Texts{"e\u0301te\u0301", "東京", "👩‍🔬", "👍🏽"}));
   EXPECT_EQ(words_in(" L'été,\tdéjà ! ", WordBreaks::spaces), (Texts{"L'été,", "déjà", "!"}));
 }
 

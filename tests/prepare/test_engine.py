@@ -116,5 +116,5 @@ def test_other_target_languages(regard):
 
 def test_a_missing_pair_lists_the_pairs_and_names_a_model(regard):
     message = regard.error("--to", "es", DOOR, status=2)
-    assert "en-fr, en-de, en-ro" in message and "-m opus-mt-en-es" in message
+    assert "en to fr, en to de, en to ro" in message and "-m opus-mt-en-es" in message
     assert "-m opus-mt-de-en" in regard.error("--from", "de", "--to", "en", DOOR, status=2)

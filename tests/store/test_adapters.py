@@ -147,7 +147,7 @@ def test_a_model_that_cannot_choose_the_address_says_so(regard, formality):
 
 def test_removing_the_default_model_keeps_the_download_that_it_shares(regard, own_cache):
     download = own_cache["REGARD_CACHE"] / "downloads/models--google-t5--t5-base/file"
-    (pack,) = own_cache["REGARD_CACHE"].glob("derived/*--t5-base/regard-en-fr/int8-*.pack")
+    pack = own_cache["REGARD_CACHE"] / "derived/models--google-t5--t5-base/regard-en-fr/a.pack"
     for path in (download, pack):
         path.parent.mkdir(parents=True)
         shutil.copy(ROOT / "LICENSE", path)

@@ -20,7 +20,7 @@ def assert_holds(new, old):
         for ours, theirs in zip(new, old, strict=True):
             assert_holds(ours, theirs)
     elif isinstance(old, float):
-        np.testing.assert_allclose(new, old, atol=0.02)
+        np.testing.assert_allclose(new, old, atol=0.03)  # the stored ones are int8's
     else:
         assert new == old
 
@@ -33,7 +33,7 @@ def test_json_weights_1(regard, root):
 
 
 def test_attention_dump_1(regard, tmp_path):
-    regard("attention", "-m", "tiny", "The door is open.", "-o", "dump.json")
+    regard("attention", "-m", "tiny", "--precision=fp32", "The door is open.", "-o", "dump.json")
     stored = json.loads((HERE / "attention-1.json").read_bytes())
     assert_holds(json.loads((tmp_path / "dump.json").read_bytes()), stored)
 

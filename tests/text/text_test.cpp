@@ -97,6 +97,7 @@ TEST(Sentences, FollowTheirLanguage) {
   EXPECT_EQ(split_sentences("今日は晴れ。明日は雨。", "ja").size(), 2);
   EXPECT_EQ(split_sentences("「はい。」と彼は言った。", "ja").size(), 1);
   EXPECT_EQ(split_sentences("เมื่อ พ.ศ. 2567 ดร. สมชาย", "th").size(), 1);
+  EXPECT_EQ(split_sentences("Vive en 北京. Luego se fue.", "es").size(), 2);
   EXPECT_EQ(split_sentences("Hace frío. ¿Vienes?", "es").size(), 2);
   EXPECT_TRUE(ends_sentence("We left.", "Then it rained.", "en"));
   EXPECT_FALSE(ends_sentence("We met Dr.", "Lind.", "en"));

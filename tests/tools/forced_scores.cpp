@@ -17,13 +17,14 @@ int main(int argc, char** argv) try {
   options.precision = std::string_view(argv[3]) == "fp32" ? Precision::fp32 : Precision::int8;
   Engine engine(options, Reporter::silent());
   const Description& model = engine.description();
-  const std::vector<int> prompt = model.prompt_ids(choose_pair(model.profile, "", "", options.to));
+  const std::vector<int> prompt =
+      model.prompt_ids(choose_pair(model.profile.pairs, "", "", options.to));
   std::vector<std::future<std::vector<PassResult>>> futures;
   for (std::string source, target; std::getline(std::getline(std::cin, source), target);) {
     using Task = std::packaged_task<std::vector<PassResult>(std::future<std::vector<PassResult>>)>;
     const auto task = std::make_shared<Task>([](auto outcome) { return outcome.get(); });
     futures.push_back(task->get_future());
-    engine.submit({.input = source, .target = target}, prompt, {},
+    engine.submit({.input = source, .target = target}, {prompt}, {},
                   [task](auto outcome) { (*task)(std::move(outcome)); });
   }
   for (auto& future : futures) {

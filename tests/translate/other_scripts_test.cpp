@@ -13,6 +13,7 @@ using testing::HasSubstr;
 
 std::vector<std::string> parts_of(std::string_view text, const std::vector<Range>& ranges) {
   std::vector<std::string> parts;
+  parts.reserve(ranges.size());
   for (const Range range : ranges) parts.emplace_back(range.of(text));
   return parts;
 }

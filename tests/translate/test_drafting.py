@@ -54,6 +54,7 @@ def test_no_draft_model_is_downloaded_unasked(regard, hub, t5_folder):
     assert hub.requests == []
 
 
-def test_a_draft_that_cannot_work_is_refused(regard):
+def test_a_draft_that_cannot_work_is_refused(regard, hub):
+    assert "takes none" in regard.error("--draft=off", DOOR, env=hub.env) and not hub.requests
     assert "vocabulary is another" in regard.error("--draft=tiny", DOOR, status=2)
     assert "only in int8" in regard.error("--draft=t5-small", "--precision=fp32", DOOR, status=2)

@@ -267,7 +267,8 @@ class InlineReader {
     };
     const std::string_view text = bytes.of(file_);
     const std::size_t begin = bytes.begin;
-    for (const Range literal : has_syntax(text) ? find_literals(text) : std::vector<Range>{}) {
+    for (const Range literal :
+         has_syntax(text) ? find_literals(text, /*unspaced=*/true) : std::vector<Range>{}) {
       if (!has_syntax(literal.of(text))) continue;
       pieces.add_text(file_, {bytes.begin, begin + literal.begin});
       pieces.add(Role::kept, literal.shifted(begin), literal.of(text));

@@ -124,9 +124,11 @@ struct Cache {
               add_products(sums[i / 4 % 2], digits + digit_byte(i),
                            V::template load<Ints>(keys + layout.key_byte(slot, i)));
             }
+            // With each number of the query as kBase · high + low - kMiddle:
+            //   q·k = step · scale · (kBase · (high·k - kMiddle / kBase · Σk) + low·k)
             const Floats high =
-                V::fma(V::load(keys + layout.scale_byte(kPanel + slot)), V::all(-kMiddle / kBase),
-                       V::to_floats(sums[0][0] + sums[1][0]));
+                V::fma(V::load(keys + layout.scale_byte(kPanel + slot)),
+                       V::all(-1.0F * kMiddle / kBase), V::to_floats(sums[0][0] + sums[1][0]));
             const Floats total = V::fma(high, V::all(kBase), V::to_floats(sums[0][1] + sums[1][1]));
             V::store(scores + row * stride + first + slot,
                      total * V::load(keys + layout.scale_byte(slot)) * steps[row]);
@@ -178,9 +180,8 @@ struct Cache {
     const float inverse = 1 / step;
     for (int at = 0; at < view.tokens; at += kLanes)
       store_digits(scaled_weights(weights, view, scales_at, at) * inverse, digits, at);
-    return V::at_least(faults, Floats{}) == (std::uint64_t{1} << kLanes) - 1
-               ? step
-               : std::numeric_limits<float>::quiet_NaN();
+    const bool has_nan = __builtin_popcountll(V::at_least(faults, Floats{})) < kLanes;
+    return has_nan ? std::numeric_limits<float>::quiet_NaN() : step;
   }
 
   template <int HeadSize = 64>

@@ -175,20 +175,16 @@ Range literal_in_word(std::string_view text, Range chunk) {
       !call.empty() && call.end >= range.end) {
     return call;
   }
-  const re2::StringPiece word(text.data() + range.begin, range.size());
-  re2::StringPiece address;
-  if (kAddress->Match(word, 0, word.size(), RE2::UNANCHORED, &address, 1)) {
-    const auto begin = static_cast<std::size_t>(address.data() - text.data());
-    return without_punctuation(text, {begin, begin + address.size()});
-  }
-  if (range.of(text).ends_with("'s")) range.end -= 2;
   std::string ascii(range.of(text));  // so that \w also matches the é of /home/josé
-  for (const Range letters : words_of(ascii)) {
-    for (std::size_t i = letters.begin; i < letters.end; ++i) {
-      if (static_cast<unsigned char>(ascii[i]) >= 0x80) ascii[i] = 'x';
-    }
+  for (CodePoint c; (c = code_point_at(range.of(text), c.end));) {
+    if (c.code >= 0x80 && c.letter())
+      ascii.replace(c.begin, c.range().size(), c.range().size(), 'x');
   }
-  return matches_whole(kCode, ascii) ? range : Range{};
+  if (re2::StringPiece address;
+      kAddress->Match(ascii, 0, ascii.size(), RE2::UNANCHORED, &address, 1))
+    return without_punctuation(text, range_in(ascii, address).shifted(range.begin));
+  if (ascii.ends_with("'s")) ascii.resize(ascii.size() - 2);
+  return matches_whole(kCode, ascii) ? Range{0, ascii.size()}.shifted(range.begin) : Range{};
 }
 
 }  // namespace

@@ -95,9 +95,7 @@ class SentenceScanner {
     // Japanese goes on with と after a quotation, and Thai has a full stop only in abbreviations.
     if (code_point_at(marks, 0).among(kUnspacedStops))
       return end == stops.end || !code_point_at(text_, end).among(U"とっ");
-    if (marks == "." && code_point_before(text_, stops.begin).unspaced_letter() &&
-        !rules_.has_own_rules())
-      return false;
+    if (marks == "." && rules_.code == "th") return false;
     const std::size_t next_begin = after_spaces(text_, end);
     const std::size_t next_word = skip_forward(
         text_, next_begin, [](CodePoint c) { return c.among(U"([\"'“‘«„¿¡*_") || c.space(); });
@@ -181,7 +179,8 @@ std::vector<Range> split_sentences(std::string_view text, const LanguageRules& r
 }
 
 std::vector<Range> split_sentences(std::string_view text, std::string_view language) {
-  return split_sentences(text, LanguageRules::of(language), find_literals(text));
+  const LanguageRules& rules = LanguageRules::of(language);
+  return split_sentences(text, rules, find_literals(text, /*unspaced=*/!rules.has_own_rules()));
 }
 
 bool ends_with_stop(std::string_view text) {

@@ -60,5 +60,11 @@ TEST(Markdown, TranslatesOnlyTheTextInFrontMatter) {
   EXPECT_THAT(segments_in("markdown", "---\nA heading\n---\n"), ElementsAre("A heading"));
 }
 
+TEST(Markdown, CodeInChineseLeavesItsClauseToBeTranslated) {
+  EXPECT_THAT(segments_in("markdown", "请编辑config_file.yaml然后重新启动服务。\n"),
+              testing::ElementsAre(testing::AllOf(testing::StartsWith("请编辑"),
+                                                  testing::EndsWith("然后重新启动服务。"))));
+}
+
 }  // namespace
 }  // namespace regard
