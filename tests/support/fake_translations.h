@@ -82,8 +82,8 @@ class Hostile {
       } else if (!source_->spans[child].empty()) {
         write_inside(child);
       }
-      (child >= spans ? result_.kept[child - spans] : result_.spans[child]) = {begin,
-                                                                               result_.text.size()};
+      (child >= spans ? result_.kept[child - spans] : result_.spans[child]) =
+          Range{begin, result_.text.size()};
       write_words();
     }
   }
