@@ -12,7 +12,7 @@ gtest=/usr/src/googletest/googletest
 
 cd "$root"
 aarch64-linux-gnu-g++ -std=c++20 -O2 -ffp-contract=off -fno-math-errno -static -pthread \
-  -DFMT_HEADER_ONLY -Isrc -Itests -I"$work" -I$gtest -I$gtest/include -o "$work/kernels_test" \
+  -DFMT_HEADER_ONLY -Iinclude -Isrc -Itests -I"$work" -I$gtest -I$gtest/include -o "$work/kernels_test" \
   src/base/{system,files}.cpp src/kernels/*.cpp src/kernels/sets/*.cpp tests/kernels/*.cpp \
   $gtest/src/gtest-all.cc $gtest/src/gtest_main.cc
 qemu-aarch64 -cpu neoverse-n1 "$work/kernels_test" | tee "$work/log"

@@ -9,6 +9,7 @@
 #include "formats/html/tags.h"
 #include "formats/splice/splicer.h"
 #include "formats/subtitles/cues.h"
+#include "text/language.h"
 #include "text/patterns.h"
 #include "text/split/sentences.h"
 
