@@ -22,7 +22,7 @@ STAGES = {
     DENSE: r"Dense<",
     "sparse products": r"Sparse<",
     "quantising inputs": r"Quantising<|Int8Linear",
-    "attention": r"Cache<|softmax|Attention|KeyValues|PositionBias",
+    "attention": r"Cache<|softmax|Attention|split_tokens|KeyValues|PositionBias",
     "shortlist and exact logits": r"Logits<|ScreenedHead|choose_candidates",
     "norms, activations, residuals": r"Rows<|Matrix|Norm|FeedForward|Tensor::read",
     "text, search, memory, the system": r"",
