@@ -119,6 +119,12 @@ TEST(LanguagesWithNoRules, AreNeverTakenForANeighbour) {
   EXPECT_THAT(model.inputs, testing::Contains(HasSubstr("perro")));
 }
 
+TEST(Calibration, FindsTheCommonPiecesOfAnAlphabeticalVocabulary) {
+  const Tokenizer tokenizer(small_sentencepiece_model(),
+                            R"({"<unk>": 0, "a": 1, "of the target only": 2, "▁the": 3})");
+  EXPECT_THAT(tokenizer.commonest_first(), ElementsAre(0, 3, 1));
+}
+
 TEST(LanguageTags, HaveOneForm) {
   for (const auto& [name, tag] : {std::pair{"FR", "fr"},
                                   {"fra", "fr"},
