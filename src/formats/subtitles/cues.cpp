@@ -78,6 +78,7 @@ std::vector<Cue> find_vtt_cues(std::string_view file) {
   }
   const std::vector<Range> lines = find_lines(file);
   std::vector<Cue> cues;
+  static const RE2 arrow_in_tag("<[^>]*-->");
   bool in_cue = false;
   bool in_note = false;
   for (std::size_t i = 1; i < lines.size(); ++i) {
@@ -91,6 +92,8 @@ std::vector<Cue> find_vtt_cues(std::string_view file) {
       in_note = true;
     } else if (has_arrow(line) && (!in_cue || is_ascii_digit(line.front()))) {
       fail_on_timing(i, '.');
+    } else if (in_cue && has_match(line, arrow_in_tag)) {  // in text, an arrow can be escaped
+      fail("line {}: a tag holds -->, which WebVTT allows only in a timing; remove it", i + 1);
     } else if (in_cue && !without_white_edges(file, lines[i]).empty()) {
       cues.back().lines.push_back(lines[i]);
     }

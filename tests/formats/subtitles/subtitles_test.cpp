@@ -38,6 +38,11 @@ TEST(Subtitles, TextNeverBecomesATagOrATiming) {
             cues({"<\u2060i> {\u2060\\an8} 1 --\u2060> 2"}));
 }
 
+TEST(Subtitles, RefuseAnArrowInsideAWebVttTag) {
+  EXPECT_THAT([] { segments_in("vtt", "WEBVTT\n\n00:01.000 --> 00:09.000\nGo <5 --> on\n"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("line 4: a tag holds -->")));
+}
+
 TEST(Subtitles, KeepLinesShort) {
   EXPECT_EQ(translated("srt", cues({"We will look at it tomorrow."}),
                        {"Nous y jetterons un coup d'œil demain dans la matinée."}),
