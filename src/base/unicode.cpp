@@ -22,11 +22,6 @@ bool in_category(char32_t code, std::uint32_t mask) {
   return (U_GET_GC_MASK(static_cast<UChar32>(code)) & mask) != 0;
 }
 
-bool is_wide(CodePoint c) {
-  const int width = u_getIntPropertyValue(static_cast<UChar32>(c.code), UCHAR_EAST_ASIAN_WIDTH);
-  return width == U_EA_WIDE || width == U_EA_FULLWIDTH;
-}
-
 // Letters of a script without spaces, as many as it takes to tell where a word ends.
 auto within_reach() {
   constexpr int kReach = 16;
@@ -74,14 +69,19 @@ bool CodePoint::pictograph() const {
          u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_EMOJI_COMPONENT);
 }
 
+bool CodePoint::wide() const {
+  if (code < kAsciiEnd) return false;
+  const int width = u_getIntPropertyValue(static_cast<UChar32>(code), UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH;
+}
+
 bool CodePoint::unspaced() const {
   constexpr char32_t kThai = 0x0E00;  // the first such script
   if (code < kThai || pictograph() || space()) return false;
   const auto character = static_cast<UChar32>(code);
   const int kind = u_getIntPropertyValue(character, UCHAR_LINE_BREAK);
   return kind == U_LB_COMPLEX_CONTEXT || kind == U_LB_CONDITIONAL_JAPANESE_STARTER ||
-         (is_wide(*this) && !uscript_hasScript(character, USCRIPT_HANGUL)) ||
-         (is_wide(*this) && punctuation());
+         (wide() && (punctuation() || !uscript_hasScript(character, USCRIPT_HANGUL)));
 }
 
 CodePoint code_point_at(std::string_view text, std::size_t position) {
@@ -111,8 +111,7 @@ std::size_t count_characters(std::string_view text) {
 
 std::size_t count_columns(std::string_view text) {
   std::size_t columns = 0;
-  for (CodePoint c; (c = code_point_at(text, c.end));)
-    columns += c.code >= kAsciiEnd && is_wide(c) ? 2 : 1;
+  for (CodePoint c; (c = code_point_at(text, c.end));) columns += c.wide() ? 2 : 1;
   return columns;
 }
 

@@ -35,6 +35,7 @@ struct CodePoint {
   bool space() const;
   bool punctuation() const;
   bool pictograph() const;  // an emoji, or a part of one
+  bool wide() const;        // drawn in two columns
   // A letter or a mark of a script that writes no spaces between words, as Chinese and Thai do.
   bool unspaced() const;
   bool unspaced_letter() const { return unspaced() && letter(); }

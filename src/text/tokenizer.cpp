@@ -106,15 +106,18 @@ struct Tokenizer::State {
     return longest;
   }
 
+  int id_in_vocabulary(std::string_view name) const {
+    const auto found = ids.find(std::string(name));
+    return found == ids.end() ? unknown : found->second;
+  }
+
   void encode(Range part, TokenizedText& tokens) const {
     const sentencepiece::ImmutableSentencePieceText encoded =
         processor.EncodeAsImmutableProto(part.of(tokens.text));
     for (std::size_t i = 0; i < encoded.pieces_size(); ++i) {
       const auto found = encoded.pieces(static_cast<int>(i));
-      const auto numbered = ids.find(std::string(found.piece()));
-      tokens.ids.push_back(ids.empty()             ? static_cast<int>(found.id())
-                           : numbered == ids.end() ? unknown
-                                                   : numbered->second);
+      tokens.ids.push_back(ids.empty() ? static_cast<int>(found.id())
+                                       : id_in_vocabulary(found.piece()));
       tokens.ranges.push_back(Range{found.begin(), found.end()}.shifted(part.begin));
     }
   }

@@ -41,9 +41,9 @@ class Joiner {
   void add(Range range, Translation part) {
     // A stop such as 。 has its own room after it.
     const CodePoint last = code_point_before(joined_.text, joined_.text.size());
-    const bool is_kept = !passage_.slice({position_, range.begin}).literals.empty();
-    if (last.unspaced() && last.punctuation() && !is_kept && !part.passes.empty() &&
-        Range{position_, range.begin}.of(passage_.text) == " ")
+    const Range gap{position_, range.begin};
+    if (last.unspaced() && last.punctuation() && !part.passes.empty() &&
+        gap.of(passage_.text) == " " && passage_.slice(gap).literals.empty())
       position_ = range.begin;
     copy_up_to(range.begin);
     space_out(part.text);

@@ -17,8 +17,7 @@ int character_width(char32_t character) {
   const bool combines =
       (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0;
   if (combines && character != kSoftHyphen) return 0;
-  const int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
-  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+  return CodePoint{character}.wide() ? 2 : 1;
 }
 
 bool is_unprintable(char32_t character) {
