@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(regard VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Offline translator that shows its attention")
 
 option(REGARD_TESTS "Build the tests" OFF)
+option(REGARD_PYTHON "Build the Python package, into python/ under the build folder" OFF)
 option(REGARD_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -13,6 +14,7 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # so that the library can go into a shared one
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
@@ -41,7 +43,12 @@ regard_module(formats USES text LINKS PkgConfig::md4c PkgConfig::gumbo PkgConfig
 regard_module(translate USES prepare formats)
 regard_module(documents USES translate)
 regard_module(views USES translate EMBEDS src/views/explorer/*)
-regard_module(cli USES documents views LINKS CLI11::CLI11 PkgConfig::libedit)
+regard_module(server USES documents views LINKS Boost::headers EMBEDS src/server/page/*)
+# Asio 1.74 does not see that Clang has the standard's coroutines.
+target_compile_definitions(regard_server PRIVATE BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE)
+set_source_files_properties(src/server/connection.cpp src/server/server.cpp src/server/gate.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+regard_module(cli USES server LINKS CLI11::CLI11 PkgConfig::libedit)
 
 target_compile_definitions(regard_translate PUBLIC REGARD_VERSION="${PROJECT_VERSION}")
 add_executable(regard $<TARGET_OBJECTS:regard_cli>)
@@ -49,7 +56,10 @@ set_target_properties(regard PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(regard PRIVATE regard_cli)
 
 include(cmake/library.cmake)
-if(PROJECT_IS_TOP_LEVEL)
+if(REGARD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
 

@@ -23,6 +23,14 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT REGARD_SANITIZE)
   regard_install_generated(zsh zsh/vendor-completions/_regard)
 endif()
 
+# The unit names the program by its full path, which is known only when installing.
+install(CODE "
+  get_filename_component(program [[${CMAKE_INSTALL_BINDIR}/regard]] ABSOLUTE
+                         BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+  configure_file([[${PROJECT_SOURCE_DIR}/cmake/regard.service.in]]
+                 [[${PROJECT_BINARY_DIR}/generated/regard.service]] @ONLY)")
+install(FILES ${PROJECT_BINARY_DIR}/generated/regard.service DESTINATION lib/systemd/system)
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/regard)
 install(TARGETS regard_library EXPORT regard-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/regard TYPE INCLUDE)

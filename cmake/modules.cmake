@@ -35,6 +35,8 @@ function(regard_embed name sources_variable)
 endfunction()
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${REGARD_WERROR}>:-Werror>)
+# Position-independent code is then as fast as any.
+add_compile_options(-fno-semantic-interposition)
 # GCC 12 reports overlaps that cannot happen inside std::string's operator+.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # RE2's lazy patterns are meant to be given their first field only.

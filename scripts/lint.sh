@@ -9,11 +9,11 @@ install_packages clang-format-14 clang-tidy-14 shellcheck libgtest-dev libgmock-
 install_python
 
 cd "$root"
-find include src tests examples \( -name '*.h' -o -name '*.cpp' \) -print0 |
+find include python src tests examples \( -name '*.h' -o -name '*.cpp' \) -print0 |
   xargs -0 clang-format-14 --dry-run --Werror
 scripts/checks/check_includes.py
 ruff check --quiet
 ruff format --check --quiet
-mypy scripts
+mypy scripts python/regard examples
 shellcheck --external-sources .ci/run scripts/*.sh scripts/*/*.sh
 scripts/checks/tidy.sh

@@ -10,12 +10,15 @@
 #   train         the training script, with PyTorch and PEFT, which it installs
 #   qemu          the NEON kernels, cross-compiled and emulated
 #   fetchcontent  the library's example, fetching the last commit through git
-#   root          the README's two commands, then the .deb, each in a minimal Debian root;
-#                 needs root, and takes DEBIAN_SUITE (bookworm) and DEBIAN_MIRROR
+#   wheel         the Python wheel, repaired, with BertViz and Dask, which it installs
+#   weblate       Weblate's class against the server; installs Weblate
+#   soak          ten minutes of mixed load on the server, with the sentences in SOAK_TEXT
+#   root          the README's two commands, then the .deb and any wheel from above, in minimal
+#                 Debian roots; needs root, and takes DEBIAN_SUITE (bookworm) and DEBIAN_MIRROR
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-stages=(asan tsan fuzz train qemu fetchcontent root)
+stages=(asan tsan fuzz train qemu fetchcontent wheel weblate soak root)
 work=$PWD/build-slow
 jobs=${JOBS:-$(nproc)}
 python=${PYTHON:-$PWD/.venv/bin/python}
@@ -44,10 +47,12 @@ test_with_sanitizers() {
 # large models' fp32 runs would take an hour.
 stage_asan() {
   test_with_sanitizers asan address,undefined tests \
-    --ignore=tests/{install,docs,model,quality}
+    --ignore=tests/{install,docs,model,quality,python}
 }
 
-stage_tsan() { test_with_sanitizers tsan thread tests/{prepare,align,documents/test_folders.py}; }
+stage_tsan() {
+  test_with_sanitizers tsan thread tests/{prepare,align,documents/test_folders.py,server/test_api.py}
+}
 
 stage_fuzz() {
   local build=$work/fuzz name
@@ -78,6 +83,33 @@ stage_fetchcontent() {
     -DREGARD_GIT_URL="file://$PWD" -DREGARD_GIT_TAG="$(git rev-parse HEAD)"
   cmake --build "$build" -j "$jobs"
   (cd / && expect_french "$build/translate" tiny "$english")
+}
+
+stage_wheel() {
+  local bin=$work/wheel/venv/bin
+  rm -rf "$work"/wheel/{built,repaired}
+  python3 -m venv "$work/wheel/venv"
+  "$bin/pip" install --quiet auditwheel patchelf bertviz ipython pytest 'dask[dataframe,distributed]'
+  "$bin/pip" wheel --no-deps --wheel-dir "$work/wheel/built" "git+file://$PWD"
+  PATH=$bin:$PATH auditwheel repair --wheel-dir "$work/wheel/repaired" "$work"/wheel/built/*.whl
+  "$bin/pip" install --quiet --force-reinstall --no-deps "$work"/wheel/repaired/*.whl
+  expect_french "$bin/regard" -m tiny "$english"
+  "$bin/pytest" --quiet --noconftest -o pythonpath= tests/python/slow_consumers.py
+}
+
+stage_weblate() {
+  # shellcheck source=scripts/setup/setup.sh
+  source scripts/setup/setup.sh
+  install_packages libacl1-dev libcairo2-dev libgirepository1.0-dev gir1.2-pango-1.0 gir1.2-rsvg-2.0
+  python3 -m venv "$work/weblate"
+  "$work/weblate/bin/pip" install --quiet 'weblate<5.15' 'pygobject<3.51' pytest huggingface_hub \
+    numpy protobuf safetensors selenium sentencepiece
+  "$work/weblate/bin/pytest" --quiet tests/server/slow_weblate.py
+}
+
+stage_soak() {
+  "$python" scripts/benchmark/time_interfaces.py "${SOAK_TEXT:-data/pairs/news.tsv}" \
+    --model t5-small --lines 3000 --soak 600
 }
 
 # Runs a command in a root, with a bare environment. The mounts end with the command.
@@ -113,6 +145,16 @@ stage_root() {
   expect_french in_root "$developer" env -C regard scripts/regard.sh "$english"
   in_root "$developer" env -C regard scripts/test.sh
   in_root "$developer" env -C regard/build cpack
+
+  if [ -d "$work/wheel/repaired" ]; then
+    new_root "$user"
+    cp "$work"/wheel/repaired/*.whl "$user/root"
+    in_root "$user" sh -ec 'apt-get update; apt-get install --yes --no-install-recommends python3-venv
+      python3 -m venv venv; venv/bin/pip install ./*.whl'
+    expect_french in_root "$user" venv/bin/regard -m t5-small "$english"
+    expect_french in_root "$user" venv/bin/python -c \
+      "import regard; print(regard.Translator('t5-small').translate('$english'))"
+  fi
 
   new_root "$user"
   cp "$developer"/root/regard/build/regard_*.deb "$user/root/regard.deb"

@@ -9,7 +9,7 @@ install_listed test
 # Ubuntu has Chromium only as a snap. Without a browser, its tests are skipped, and pytest says so.
 if grep -qx ID=debian /etc/os-release; then install_packages chromium chromium-driver; fi
 install_python
-build all -DREGARD_TESTS=ON "$@"
+build all -DREGARD_TESTS=ON -DREGARD_PYTHON=ON -DPython_EXECUTABLE="$root/.venv/bin/python" "$@"
 
 cd "$root"
 ctest --test-dir build --output-on-failure --parallel "$(nproc)"

@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 
 # The sources under tests/NAME become one program, NAME_test, for the module of that name.
-foreach(name base kernels model decode store text align prepare translate formats documents views)
+foreach(name base kernels model decode store text align prepare translate formats documents views
+             server)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   if(sources)
     add_executable(${name}_test ${sources})

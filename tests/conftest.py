@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from browsing import browser  # noqa: F401
 from huggingface_hub import constants
 from model_fixtures import hub, marian  # noqa: F401
 

@@ -18,6 +18,13 @@ struct TranslatedDocument {
 // stop, and an Error for a document that cannot be read.
 TranslatedDocument translate_document(const Translator& translator, std::string content,
                                       std::string_view format, const std::stop_token& stop = {});
+// Many short documents at once are several times faster than one by one.
+std::vector<TranslatedDocument> translate_documents(const Translator& translator,
+                                                    std::vector<std::string> contents,
+                                                    std::string_view format,
+                                                    const std::stop_token& stop = {});
+// The format that a file of this name has. A UsageError for a kind of file that regard cannot read.
+std::string_view format_of_file(const std::filesystem::path& name);
 
 // Where text comes from: a file, a folder, standard input, or memory.
 struct Input {

@@ -17,6 +17,9 @@ class Engine;  // private to the library
 enum class Precision { int8, fp32 };
 enum class Formality { formal, informal };  // in French, vous or tu
 
+inline constexpr int kWidestBeam = 32;
+inline constexpr int kMostAlternatives = 16;
+
 // A Model reads `model`, `adapter`, `draft`, `precision` and `threads`. A Translator reads the
 // others.
 struct Options {
@@ -40,6 +43,13 @@ struct Options {
   std::string draft{};
 };
 
+// A direction in which a model translates, as BCP 47 tags.
+struct Direction {
+  std::string from;  // "und" if the model does not say
+  std::string to;
+  bool has_formality = false;
+};
+
 // Any number of threads may use it at once. Copies share one model, and the last to be destroyed
 // waits for the work that is still running.
 class Model {
@@ -50,6 +60,7 @@ class Model {
   const std::string& name() const;
   ModelShape shape() const;
   int threads() const;
+  std::vector<Direction> directions() const;
   // The encoder-decoder heads that word alignment reads, best first. In fp32 the first call
   // takes a moment to find them.
   const std::vector<HeadIndex>& alignment_heads() const;

@@ -21,12 +21,21 @@ class Translator {
 
   // The same translator, with these pairs in its memory before those that it has.
   Translator with_memory(std::vector<TextPair> pairs) const;
+  // The same translator with another form of address and number of alternatives. Its glossary and
+  // its memory are not read again.
+  Translator with_style(std::optional<Formality> formality, int alternatives) const;
 
   Translation translate(std::string_view text) const;
   // Many texts at once are several times faster than one by one, and give the same results.
   // `progress` receives the share of the work that is done, from 0 to 1, on the calling thread.
   std::vector<Translation> translate(std::span<const Source> sources,
                                      const std::function<void(double)>& progress = {}) const;
+
+  // The same, but each line of a text is translated on its own, as on the command line. The
+  // functions above take a long line that stops in mid-sentence for wrapped prose.
+  std::vector<Translation> translate_by_line(std::span<const std::string> texts,
+                                             std::optional<WordBreaks> align = {},
+                                             const std::stop_token& stop = {}) const;
 
   // Returns at once, with a future for each source. A text that fails throws from its own future
   // only; after a stop, those that are unfinished throw Cancelled. Calls with the same stop token

@@ -23,8 +23,9 @@ struct EmbeddedFiles {
   }
 };
 
-const EmbeddedFiles& store_files();  // models/
-const EmbeddedFiles& text_files();   // data/languages/
-const EmbeddedFiles& views_files();  // src/views/explorer/
+const EmbeddedFiles& store_files();   // models/
+const EmbeddedFiles& text_files();    // data/languages/
+const EmbeddedFiles& server_files();  // src/server/page/
+const EmbeddedFiles& views_files();   // src/views/explorer/
 
 }  // namespace regard

@@ -42,8 +42,7 @@ ExitStatus show_attention(const Call& call, Terminal& terminal) {
         }
       }
     }
-    if (!shown && name != "json")
-      fail("the model read none of this text, so it has no attention to show");
+    if (!shown && name != "json") fail("{}", kNothingRead);
   };
   const Writer write = [&](std::string_view bytes) { output.write(bytes); };
   if (name == "json") write_json_dump(model, sentences, write);

@@ -68,8 +68,13 @@ void add_adapter_flag(CLI::App& command, Call& call) {
              call.options.adapter);
 }
 
+void add_memory_flag(CLI::App& command, Call& call) {
+  add_list(command, "--memory", "FILE",
+           "Earlier translations to reuse and follow, as TMX, PO or TSV; may be repeated",
+           call.options.memory);
+}
+
 void add_model_flags(CLI::App& command, Call& call) {
-  constexpr int kWidestBeam = 32;
   constexpr int kMostThreads = 1024;
   Options& options = call.options;
   command.option_defaults()->group("Model");

@@ -6,6 +6,7 @@
 
 #include "cli/terminal.h"
 #include "documents/streams.h"
+#include "server/gate.h"
 #include "views/head_choice.h"
 
 namespace regard {
@@ -40,6 +41,11 @@ struct Call {
   std::optional<int> token;
   std::optional<int> sentence;
   bool json = false;
+  std::string host = "127.0.0.1";  // serve
+  int port = 5000;
+  std::string api_key_file;
+  Gate gate;
+  Words more_models;
 };
 
 // Each is in NAME_command.cpp. The first also gives the program itself translate's flags.
@@ -47,6 +53,7 @@ void add_translate_command(CLI::App& program, Call& call);
 void add_attention_command(CLI::App& program, Call& call);
 void add_explain_command(CLI::App& program, Call& call);
 void add_align_command(CLI::App& program, Call& call);
+void add_serve_command(CLI::App& program, Call& call);
 void add_models_command(CLI::App& program, Call& call);
 
 struct Example {
@@ -79,6 +86,7 @@ CLI::Option* add_number(CLI::App& command, const std::string& names, const std::
 inline void add_text_arguments(CLI::App& command) { command.add_option("TEXT"); }
 void add_encoding_flag(CLI::App& command, Call& call);
 void add_adapter_flag(CLI::App& command, Call& call);
+void add_memory_flag(CLI::App& command, Call& call);
 void add_model_flags(CLI::App& command, Call& call);
 void add_head_flags(CLI::App& command, HeadChoice& choice);
 

@@ -99,6 +99,7 @@ ExitStatus run_program(const Words& arguments, Terminal& terminal) {
   add_attention_command(program, call);
   add_explain_command(program, call);
   add_align_command(program, call);
+  add_serve_command(program, call);
   add_models_command(program, call);
   for (CLI::App* command : every_command(program)) add_general_flags(*command, call);
   lay_out_help(program);

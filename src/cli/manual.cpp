@@ -18,6 +18,7 @@ Entries environment_entries() {
   return {
       {"REGARD_MODEL", "The model to use when -m is not given"},
       {"REGARD_CACHE", "Where models are kept (default: regard under the XDG cache folder)"},
+      {"REGARD_API_KEY", "The key that requests to regard serve must bring"},
       {"REGARD_ISA", "Force a kernel set: portable, avx2, avxvnni, avx512vnni or neon"},
       {"NO_COLOR", "Draw heat maps without colour"},
       {"HF_*", "Hugging Face's settings, such as HF_TOKEN, HF_ENDPOINT and HF_HUB_OFFLINE"},

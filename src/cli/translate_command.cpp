@@ -120,7 +120,6 @@ ExitStatus translate(const Call& call, Terminal& terminal) {
 }
 
 void define_translate(CLI::App& command, Call& call) {
-  constexpr int kMostAlternatives = 16;
   define_command(
       command, call, translate,
       {{R"(regard "The door is open.")", "Translate a sentence into French"},
@@ -145,9 +144,7 @@ void define_translate(CLI::App& command, Call& call) {
                    "Translate afresh, and replace any file that is in the way");
   command.add_flag("--check", files.check,
                    "Write nothing; list what is missing or stale, and exit with 1 if any is");
-  add_list(command, "--memory", "FILE",
-           "Earlier translations to reuse and follow, as TMX, PO or TSV; may be repeated",
-           call.options.memory);
+  add_memory_flag(command, call);
   command.add_flag("--resume", files.resume, "Go on with a batch that was stopped");
   command.add_flag("--jsonl", files.jsonl,
                    "Print JSON for each line: source, translation, confidence, warnings");

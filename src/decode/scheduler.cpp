@@ -15,12 +15,12 @@ constexpr int kGroupTokens = 144;
 constexpr int kGroupRows = kBatchRows / 4;
 // Between two steps, a batch waits for further tasks only until this much time has passed.
 constexpr std::chrono::milliseconds kTaskTime{1};
-constexpr int kWidestBeam = 64;
+constexpr int kWidestSearch = 64;
 
 // What would break a whole batch is refused before it can join one.
 void check_request(const SearchRequest& request, const Config& config) {
-  if (request.beam < 1 || request.beam > kWidestBeam) {
-    fail<UsageError>("the beam must be from 1 to {}", kWidestBeam);
+  if (request.beam < 1 || request.beam > kWidestSearch) {
+    fail<UsageError>("the beam must be from 1 to {}", kWidestSearch);
   }
   check_tokens(request.source, config, config.encoder);
   if (request.forced) {

@@ -380,18 +380,30 @@ FileSummary run_plan(Plan plan, Intent intent, const LoadTranslator& load, Repor
   return summary;
 }
 
-TranslatedDocument translate_document(const Translator& translator, std::string content,
-                                      std::string_view format, const std::stop_token& stop) {
+std::vector<TranslatedDocument> translate_documents(const Translator& translator,
+                                                    std::vector<std::string> contents,
+                                                    std::string_view format,
+                                                    const std::stop_token& stop) {
   struct : Reporter {
-    void error(std::string_view line) override { fail("{}", line); }
+    // The line starts with the input's name, and text in memory has none worth giving.
+    void error(std::string_view line) override { fail("{}", line.substr(line.find(' ') + 1)); }
   } throwing;
-  TranslatedDocument document;
+  std::vector<TranslatedDocument> documents(contents.size());
   Plan plan;
-  Job& job = plan.jobs.emplace_back(Job{.in_memory = &document});
-  job.inputs.push_back({{.text = std::move(content)}, &required_format(format)});
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    Job& job = plan.jobs.emplace_back(Job{.in_memory = &documents[i]});
+    job.inputs.push_back({{.text = std::move(contents[i])}, &required_format(format)});
+  }
   run_with(
       std::move(plan), {}, [&]() -> auto& { return translator; }, throwing, stop);
-  return document;
+  return documents;
+}
+
+TranslatedDocument translate_document(const Translator& translator, std::string content,
+                                      std::string_view format, const std::stop_token& stop) {
+  std::vector<std::string> contents;
+  contents.push_back(std::move(content));
+  return std::move(translate_documents(translator, std::move(contents), format, stop).front());
 }
 
 FileSummary translate_files(const Translator& translator, const FileOptions& files,

@@ -314,6 +314,13 @@ const Format& required_format(std::string_view name) {
                    fmt::join(format_names(), ", "));
 }
 
+std::string_view format_of_file(const fs::path& name) {
+  if (const auto kind = unread_kind_of(name))
+    fail<UsageError>("{}: regard does not read {} files", name.string(), *kind);
+  const Format* format = format_of(name);
+  return format ? format->name : default_format().name;
+}
+
 Plan make_plan(const FileOptions& options, bool alternatives, Reporter& reporter) {
   const TextDecoder checks_the_name(options.encoding);
   if (options.resume && is_standard_output(options.output)) {

@@ -125,6 +125,8 @@ std::unique_ptr<Document> Format::read(std::string content, const Languages& lan
   return reader(std::move(content), {languages, site});
 }
 
+std::span<const Format> all_formats() { return kFormats; }
+
 std::vector<std::string> format_names() {
   std::vector<std::string> names(kFormats.size());
   std::ranges::transform(kFormats, names.begin(), &Format::name);

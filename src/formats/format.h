@@ -42,6 +42,7 @@ struct Format {
                                  const Site& site = {}) const;
 };
 
+std::span<const Format> all_formats();
 std::vector<std::string> format_names();
 // The format of anything that has no other: one segment for each line.
 const Format& default_format();

@@ -110,9 +110,8 @@ LanguagePairs named_pairs(const std::string& model_name, const json& tokenizer_c
 }
 
 // A model that does not name a language is taken at the user's word.
-LanguageFit fit_of(const std::string& asked, const std::string& offered) {
-  return asked.empty() || offered == kUnknownLanguage ? LanguageFit::language
-                                                      : language_fit(asked, offered);
+LanguageFit target_fit(const std::string& asked, const LanguagePair& pair) {
+  return direction_fit("", asked, pair.from, pair.to).writing;
 }
 
 std::string listing(const std::vector<LanguagePair>& pairs) {
@@ -144,7 +143,7 @@ void check_settings_keys(const json& object, std::string_view known) {
 
 const LanguagePair& LanguagePairs::usual() const {
   return *std::ranges::max_element(
-      all, {}, [&](const LanguagePair& pair) { return fit_of(usual_target, pair.to); });
+      all, {}, [&](const LanguagePair& pair) { return target_fit(usual_target, pair); });
 }
 
 LanguagePairs read_pairs_of_model(const std::string& model_name, const json& settings,
@@ -161,10 +160,9 @@ std::optional<LanguagePair> find_pair(const LanguagePairs& pairs, const std::str
                                       const std::string& target) {
   // The default target is the usual one, or any that the given source has.
   const auto fits = [&](const LanguagePair& pair) {
-    // A model reads any script of its language, but must write the one that was asked for.
-    const LanguageFit reading = fit_of(source, pair.from), writing = fit_of(target, pair.to);
-    return std::tuple(reading > LanguageFit::none && writing > LanguageFit::other_script, writing,
-                      fit_of(target.empty() ? pairs.usual_target : "", pair.to), reading);
+    const auto [serves, writing, reading] = direction_fit(source, target, pair.from, pair.to);
+    return std::tuple(serves, writing, target_fit(target.empty() ? pairs.usual_target : "", pair),
+                      reading);
   };
   const LanguagePair& best = *std::ranges::max_element(pairs.all, {}, fits);
   return std::get<bool>(fits(best)) ? std::optional(best) : std::nullopt;

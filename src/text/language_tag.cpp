@@ -67,6 +67,16 @@ LanguageFit language_fit(const std::string& asked, const std::string& offered) {
   return *theirs.getCountry() == '\0' ? LanguageFit::general : LanguageFit::script;
 }
 
+DirectionFit direction_fit(const std::string& asked_from, const std::string& asked_to,
+                           const std::string& from, const std::string& to) {
+  const auto fit = [](const std::string& asked, const std::string& offered) {
+    return asked.empty() || offered == kUnknownLanguage ? LanguageFit::language
+                                                        : language_fit(asked, offered);
+  };
+  const LanguageFit reading = fit(asked_from, from), writing = fit(asked_to, to);
+  return {reading > LanguageFit::none && writing > LanguageFit::other_script, writing, reading};
+}
+
 std::string with_underscores(std::string tag) {
   std::ranges::replace(tag, '-', '_');
   return tag;

@@ -32,6 +32,17 @@ enum class LanguageFit {
 };
 LanguageFit language_fit(const std::string& asked, const std::string& offered);
 
+// The same for a pair of languages. One that is not asked for, or not known, fits any.
+struct DirectionFit {
+  bool serves =
+      false;  // a model reads any script of its language, but must write the one asked for
+  LanguageFit writing{};
+  LanguageFit reading{};
+  friend auto operator<=>(const DirectionFit&, const DirectionFit&) = default;
+};
+DirectionFit direction_fit(const std::string& asked_from, const std::string& asked_to,
+                           const std::string& from, const std::string& to);
+
 // "pt_BR", as gettext and Flutter write it.
 std::string with_underscores(std::string tag);
 

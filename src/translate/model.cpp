@@ -21,6 +21,13 @@ const std::string& Model::name() const { return engine_->source().name; }
 
 int Model::threads() const { return engine_->threads(); }
 
+std::vector<Direction> Model::directions() const {
+  std::vector<Direction> directions;
+  for (const LanguagePair& pair : engine_->description().profile.pairs.all)
+    directions.push_back({pair.from, pair.to, !pair.informal_prompt.empty()});
+  return directions;
+}
+
 ModelShape Model::shape() const {
   const Config& config = engine_->description().config;
   return {config.encoder.layers, config.decoder.layers, config.heads, config.head_size,

@@ -1,10 +1,12 @@
 #include "regard/translator.h"
 
 #include "align/alignment.h"
+#include "base/ascii.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "formats/catalogues/pairs.h"
 #include "text/quantity/notation.h"
+#include "translate/joining.h"
 #include "translate/memory/reuse.h"
 #include "translate/text_job.h"
 #include "translate/translation_cache.h"
@@ -31,7 +33,15 @@ Glossary read_glossary(const std::string& table, const std::string& path,
       path, [&] { return Glossary(table, context.source.rules(), context.target.rules()); });
 }
 
+void check_search(const Options& options) {
+  if (options.beam < 1 || options.beam > kWidestBeam)
+    fail<UsageError>("the beam must be from 1 to {}", kWidestBeam);
+  if (options.alternatives < 0 || options.alternatives > kMostAlternatives)
+    fail<UsageError>("the number of alternatives must be from 0 to {}", kMostAlternatives);
+}
+
 LanguagePair pair_for(const Engine& engine, const Options& options) {
+  check_search(options);
   const std::string& name = engine.source().name;
   const LanguagePairs& pairs = engine.description().profile.pairs;
   LanguagePair pair = options.prompt.empty()
@@ -101,18 +111,21 @@ struct Translator::State : std::enable_shared_from_this<State> {
 
   std::size_t memory_hash = 0;
 
-  // Without `pairs`, the memory is read from the options' files.
-  State(Engine& given_engine, Options given_options, std::string given_terms,
-        std::optional<std::vector<TextPair>> pairs = {})
-      : engine(given_engine), options(std::move(given_options)), terms(std::move(given_terms)) {
-    if (!pairs) pairs = read_memory(options, pair);
-    if (pairs->empty()) return;
+  State(Engine& given_engine, Options given_options, std::string given_terms)
+      : engine(given_engine), options(std::move(given_options)), terms(std::move(given_terms)) {}
+
+  void remember(std::vector<TextPair> pairs) {
+    if (pairs.empty()) return;
     const std::hash<std::string> hash;
-    for (const auto& [source, target] : *pairs)
+    for (const auto& [source, target] : pairs)
       memory_hash = (memory_hash * 31 + hash(source)) * 31 + hash(target);
-    context.memory = std::make_shared<const Memory>(std::move(*pairs), context.source.rules());
+    steer_by(std::make_shared<const Memory>(std::move(pairs), context.source.rules()));
+  }
+
+  void steer_by(std::shared_ptr<const Memory> memory) {
     context.space =
-        std::make_shared<const StateSpace>(engine.state_space(context.memory->sample(), prompt));
+        std::make_shared<const StateSpace>(engine.state_space(memory->sample(), prompt));
+    context.memory = std::move(memory);
   }
 
   // The memory's own translation of the whole text, if it has a place for each part to keep.
@@ -182,19 +195,34 @@ Translator::Translator(const Options& options, Reporter& reporter)
 
 Translator::Translator(const Options& options, std::string glossary, Reporter& reporter)
     : model_(load_model(options, reporter)),
-      state_(std::make_shared<State>(*model_.engine_, options, std::move(glossary))) {}
+      state_(std::make_shared<State>(*model_.engine_, options, std::move(glossary))) {
+  state_->remember(read_memory(options, state_->pair));
+}
 
 Translator::Translator(Model model, const Options& options)
     : model_(std::move(model)),
-      state_(std::make_shared<State>(*model_.engine_, options, glossary_table(options))) {}
+      state_(std::make_shared<State>(*model_.engine_, options, glossary_table(options))) {
+  state_->remember(read_memory(options, state_->pair));
+}
 
 Translator Translator::with_memory(std::vector<TextPair> pairs) const {
   if (pairs.empty()) return *this;
   if (const auto& memory = state_->context.memory)
     std::ranges::copy(memory->pairs(), std::back_inserter(pairs));
   Translator other = *this;
-  other.state_ =
-      std::make_shared<State>(state_->engine, state_->options, state_->terms, std::move(pairs));
+  other.state_ = std::make_shared<State>(state_->engine, state_->options, state_->terms);
+  other.state_->remember(std::move(pairs));
+  return other;
+}
+
+Translator Translator::with_style(std::optional<Formality> formality, int alternatives) const {
+  Options options = state_->options;
+  options.formality = formality;
+  options.alternatives = alternatives;
+  Translator other = *this;
+  other.state_ = std::make_shared<State>(state_->engine, std::move(options), state_->terms);
+  other.state_->memory_hash = state_->memory_hash;
+  if (state_->context.memory) other.state_->steer_by(state_->context.memory);
   return other;
 }
 
@@ -239,6 +267,32 @@ std::vector<Translation> Translator::translate(std::span<const Source> sources,
     translations.push_back(next->get());
   }
   if (progress) progress(1);
+  return translations;
+}
+
+std::vector<Translation> Translator::translate_by_line(std::span<const std::string> texts,
+                                                       std::optional<WordBreaks> align,
+                                                       const std::stop_token& stop) const {
+  std::vector<std::vector<Range>> lines;  // of each text
+  std::vector<Source> sources;
+  for (const std::string& text : texts) {
+    for (const Range line : lines.emplace_back(find_lines(text)))
+      sources.push_back({.text = std::string(line.of(text)), .align = align});
+  }
+  const StopOnExit own_stop(stop);
+  std::vector<std::future<Translation>> futures = submit(std::move(sources), own_stop.token());
+  auto next = futures.begin();
+  std::vector<Translation> translations;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    std::vector<Translation> parts(lines[i].size());
+    for (Translation& part : parts) part = next++->get();
+    if (parts.size() == 1 && lines[i].front().size() == texts[i].size()) {
+      translations.push_back(std::move(parts.front()));
+      continue;
+    }
+    translations.push_back(join_parts({texts[i], {}}, lines[i], std::move(parts)));
+    add_alignment({.text = texts[i], .align = align}, translations.back());
+  }
   return translations;
 }
 

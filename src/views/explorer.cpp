@@ -97,7 +97,8 @@ void write_explorer(const Translator& translator, const HeadChoice& choice,
     page.remove_prefix(position + mark.size());
   };
   copy_page_until("<!-- style -->");
-  write(fmt::format("<style>\n{}</style>", explorer_file("explorer.css")));
+  write(fmt::format("<style>\n{}{}</style>", explorer_file("theme.css"),
+                    explorer_file("explorer.css")));
   copy_page_until("<!-- data -->");
   write(model_element(translator, first));
   std::size_t size = 0;
@@ -118,6 +119,21 @@ void write_explorer(const Translator& translator, const HeadChoice& choice,
   }
   write("</script>");
   write(page);
+}
+
+std::string explorer_page(const Translator& translator, const std::string& text,
+                          const std::optional<std::string>& target, const std::stop_token& stop) {
+  const Translation translation = translate_aligned(translator, text, target, stop);
+  if (translation.passes.empty()) fail("{}", kNothingRead);
+  const EachSentence sentences = [&](const auto& show) {
+    for (const Sentence& sentence : sentences_of(translator.model(), 1, text, translation)) {
+      if (stop.stop_requested()) throw Cancelled();
+      show(sentence);
+    }
+  };
+  std::string page;
+  write_explorer(translator, {}, sentences, [&](std::string_view part) { page += part; });
+  return page;
 }
 
 }  // namespace regard

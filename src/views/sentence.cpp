@@ -43,4 +43,14 @@ std::vector<Sentence> sentences_of(const Model& model, std::size_t line, std::st
   return sentences;
 }
 
+Translation translate_aligned(const Translator& translator, const std::string& text,
+                              const std::optional<std::string>& target,
+                              const std::stop_token& stop) {
+  constexpr WordBreaks kBreaks = WordBreaks::punctuation;
+  if (!target) return std::move(translator.translate_by_line({&text, 1}, kBreaks, stop).front());
+  return translator.submit({{.text = text, .align = kBreaks, .target = target}}, stop)
+      .front()
+      .get();
+}
+
 }  // namespace regard

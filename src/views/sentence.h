@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "align/words.h"
-#include "regard/model.h"
+#include "regard/translator.h"
 
 namespace regard {
 
@@ -32,5 +32,10 @@ struct Sentence {
 // model, such as a list mark, is shown with the nearest pass.
 std::vector<Sentence> sentences_of(const Model& model, std::size_t line, std::string_view source,
                                    const Translation& translation);
+
+// One text with its words aligned, and perhaps with a translation to read in place of finding one.
+Translation translate_aligned(const Translator& translator, const std::string& text,
+                              const std::optional<std::string>& target,
+                              const std::stop_token& stop);
 
 }  // namespace regard

@@ -15,6 +15,9 @@ using Writer = std::function<void(std::string_view)>;
 // Calls `show` on each sentence in turn, as the translations arrive.
 using EachSentence = std::function<void(const std::function<void(const Sentence&)>& show)>;
 
+inline constexpr std::string_view kNothingRead =
+    "the model read none of this text, so it has no attention to show";
+
 // Every weight, in the schema of docs/attention-dump.md. Needs no word alignment, unlike the rest.
 void write_json_dump(const Model& model, const EachSentence& each_sentence, const Writer& write);
 // Heat maps of the chosen heads or, when none is chosen, of the words.
@@ -25,5 +28,8 @@ void write_svg_figure(const Model& model, const HeadChoice& choice,
 // A web page with every head, which opens on the chosen one.
 void write_explorer(const Translator& translator, const HeadChoice& choice,
                     const EachSentence& each_sentence, const Writer& write);
+// The page for one text, and perhaps a translation to read in place of the model's own.
+std::string explorer_page(const Translator& translator, const std::string& text,
+                          const std::optional<std::string>& target, const std::stop_token& stop);
 
 }  // namespace regard

@@ -86,6 +86,18 @@ def test_examples_give_what_the_page_shows(page, binary, tmp_path):
             assert_same_figure(ROOT / "docs/images" / drawn.name, drawn)
 
 
+def test_the_python_examples_give_what_the_page_shows(binary, tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    blocks = BLOCK.findall((ROOT / "docs/python.md").read_text())
+    script = "".join(code for language, code in blocks if language == "python")
+    environment = {**os.environ, "PYTHONPATH": str(binary.parent / "python")}
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
+    )
+    for text in re.findall(r"# → (.*)", script):
+        assert text in output
+
+
 def test_links_lead_somewhere():
     broken = [
         f"{page.name}: {target}"

@@ -61,6 +61,11 @@ def test_the_manual_page_renders_without_complaint(prefix):
         assert words in page.stdout
 
 
+def test_the_service_starts_the_installed_program(prefix):
+    unit = (prefix / "lib/systemd/system/regard.service").read_text()
+    assert f"\nExecStart={prefix}/bin/regard serve\n" in unit
+
+
 def bash_offers(share, line):
     script = """source "$0"; read -ra COMP_WORDS <<<"$1"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
         _regard regard "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
@@ -101,4 +106,8 @@ def test_the_package_translates_and_names_what_it_needs(binary, tmp_path):
     assert "libc6" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     assert run(tmp_path / "root/usr/bin/regard", "-m", *DOOR, cwd="/") == "La porte est ouverte.\n"
+    assert (
+        "=/usr/bin/regard serve"
+        in (tmp_path / "root/usr/lib/systemd/system/regard.service").read_text()
+    )
     assert (tmp_path / "root/usr/share/man/man1/regard.1").exists()

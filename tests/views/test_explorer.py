@@ -1,60 +1,14 @@
 """The HTML explorer, in headless Chromium."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
+from browsing import Page
+from selenium.webdriver import Keys
 
 HOSTILE = "The </script><img src=x onerror=alert(1)> <!-- <script> & door is open."
 LINES = f"She bought a red car.\n{HOSTILE}\n"
-
-
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def all(self, selector):
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def text(self, selector):
-        return self.texts(selector)[0]
-
-    def point_at(self, element, x=0, y=0):
-        ActionChains(self.browser, duration=0).move_to_element_with_offset(element, x, y).perform()
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def background(self):
-        return self.browser.execute_script("return getComputedStyle(document.body).backgroundColor")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("the explorer was not tried in a browser: install chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in [
-        "--headless",
-        "--no-sandbox",
-        "--disable-dev-shm-usage",
-        "--window-size=1400,1100",
-    ]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    service = webdriver.ChromeService(shutil.which("chromedriver"))
-    with webdriver.Chrome(options, service) as driver:
-        driver.set_network_conditions(offline=True, latency=0, throughput=0)
-        yield driver
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +19,7 @@ def sentences(module_regard):
 
 @pytest.fixture
 def page(browser, module_regard, sentences):
+    browser.set_network_conditions(offline=True, latency=0, throughput=0)
     browser.get((module_regard.folder / "page.html").as_uri())
     yield Page(browser)
     assert browser.get_log("browser") == []  # no script error, and nothing that it tried to load

@@ -16,9 +16,12 @@
 namespace regard {
 namespace {
 
-// CLD2's answer if it calls that reliable and it is not `own`; else empty. A hint makes it
-// favour that language.
-std::string detect_other(std::string_view text, CLD2::Language own, CLD2::Language hint) {
+std::string code_of(CLD2::Language language) {
+  return icu::Locale::createCanonical(CLD2::LanguageCode(language)).getLanguage();
+}
+
+// CLD2's answer if it calls that reliable; else empty. A hint makes it favour that language.
+LanguageGuess detect(std::string_view text, CLD2::Language hint) {
   const std::string bytes(text);  // CLD2 may read the byte after the last
   const CLD2::CLDHints hints{nullptr, nullptr, CLD2::UNKNOWN_ENCODING, hint};
   std::array<CLD2::Language, 3> languages{};
@@ -31,8 +34,13 @@ std::string detect_other(std::string_view text, CLD2::Language own, CLD2::Langua
       bytes.c_str(), static_cast<int>(bytes.size()), true, &hints, CLD2::kCLDFlagBestEffort,
       languages.data(), percentages.data(), scores.data(), nullptr, &letter_bytes, &reliable,
       &valid_bytes);
-  if (!reliable || found == own || found == CLD2::UNKNOWN_LANGUAGE) return {};
-  return icu::Locale::createCanonical(CLD2::LanguageCode(found)).getLanguage();
+  if (!reliable || found == CLD2::UNKNOWN_LANGUAGE) return {};
+  return {code_of(found), percentages.front()};
+}
+
+std::string detect_other(std::string_view text, CLD2::Language own, CLD2::Language hint) {
+  const std::string found = detect(text, hint).code;
+  return found == code_of(own) ? "" : found;
 }
 
 bool in_latin(CodePoint letter) {
@@ -105,6 +113,13 @@ std::string other_language(std::string_view text, const LanguageRules& expected)
   const bool mostly_plain = 2 * std::ranges::count(seen.unaccented, ' ') >= seen.words;
   return !found.empty() && mostly_plain && detect_other(seen.unaccented, own, own).empty() ? ""
                                                                                            : found;
+}
+
+LanguageGuess guess_language(std::string_view text, const LanguageRules& likeliest) {
+  LanguageGuess guess = detect(text, CLD2::UNKNOWN_LANGUAGE);
+  const bool borne_out = guess.code == likeliest.code || !likeliest.has_own_rules() ||
+                         !other_language(text, likeliest).empty();
+  return !guess.code.empty() && borne_out ? guess : LanguageGuess{likeliest.code};
 }
 
 }  // namespace regard

@@ -13,4 +13,12 @@ namespace regard {
 // seldom enough to be sure.
 std::string other_language(std::string_view text, const LanguageRules& expected);
 
+struct LanguageGuess {
+  std::string code;
+  int percent = 0;  // of the text that is in that language; 0 if the language is only assumed
+};
+
+// It is `likeliest` unless the text shows otherwise.
+LanguageGuess guess_language(std::string_view text, const LanguageRules& likeliest);
+
 }  // namespace regard

@@ -1,0 +1,266 @@
+"""The translator. The work is done in C++; this gives it Python's manners."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from typing import Any, Literal, TypeVar, overload
+
+from regard import _core
+from regard._attention import Attention, Weights
+from regard._results import (
+    Alignment,
+    Content,
+    Document,
+    Explorer,
+    FileSummary,
+    Translation,
+    TranslationWarning,
+    Word,
+)
+
+Result = TypeVar("Result")
+PathName = str | os.PathLike[str]
+
+# A long list goes to the model in parts, so that only its results are held whole.
+TEXTS_AT_ONCE = 20_000
+
+
+def _run(work: Callable[[_core.Call], Result]) -> Result:
+    """Runs `work` on another thread, since Python cannot interrupt one that is inside C++."""
+    call = _core.Call(logging.getLogger("regard").warning)
+    future: Future[Result] = Future()
+
+    def answer() -> None:
+        try:
+            future.set_result(work(call))
+        except BaseException as error:
+            future.set_exception(error)
+
+    try:
+        # Python waits for it before exiting, and so unloads nothing that it uses.
+        threading.Thread(target=answer, name="regard", daemon=False).start()
+        return future.result()
+    finally:
+        call.stop()
+
+
+def _checked(text: object, name: str = "the text") -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be a str, not {type(text).__name__}")
+    text.encode()  # a lone surrogate raises here, with its position
+    return text
+
+
+def _listed(given: PathName | Iterable[PathName]) -> list[str]:
+    return list(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+
+
+def _warnings(fields: Sequence[dict[str, Any]]) -> tuple[TranslationWarning, ...]:
+    return tuple(TranslationWarning(**one) for one in fields)
+
+
+def _alignment(fields: dict[str, Any], source: str, target: str) -> Alignment:
+    def words(text: str, ranges: Sequence[tuple[int, int]]) -> tuple[Word, ...]:
+        return tuple(Word(text[begin:end], begin, end) for begin, end in ranges)
+
+    return Alignment(
+        words(source, fields["source"]), words(target, fields["target"]), fields["links"]
+    )
+
+
+def _options(given: dict[str, Any]) -> _core.Options:
+    options = _core.Options()
+    choices = {"precision": _core.Precision, "formality": _core.Formality}
+    for name, value in given.items():
+        if value is None:
+            continue
+        if name in choices:
+            members = choices[name].__members__
+            if value not in members:
+                raise _core.UsageError(f"{name} must be {' or '.join(members)}, not {value!r}")
+            value = members[value]
+        try:
+            setattr(options, name, value)
+        except TypeError:
+            raise TypeError(f"{name} cannot be {value!r}") from None
+    return options
+
+
+def _path(name: PathName | None) -> str | None:
+    """A file's absolute path, since a copy of the translator may load it from another folder."""
+    if name is None:
+        return None
+    return os.path.abspath(name) if os.path.exists(name) else os.fspath(name)
+
+
+class Translator:
+    """A model with one choice of languages and options, which are those of the command line.
+
+    The first use of a model downloads it. `model` may also be another Translator, whose loaded
+    model this one then shares. Any number of threads may use it at once, and share its batches.
+    A pickled or forked copy loads the model again in its own process.
+    """
+
+    def __init__(
+        self,
+        model: "PathName | Translator | None" = None,
+        *,
+        to: str | None = None,
+        from_: str | None = None,
+        formality: Literal["formal", "informal"] | None = None,
+        beam: int = 1,
+        alternatives: int = 0,
+        glossary: PathName | None = None,
+        memory: PathName | Iterable[PathName] = (),
+        prompt: str | None = None,
+        raw: bool = False,
+        adapter: PathName | None = None,
+        precision: Literal["int8", "fp32"] | None = None,
+        threads: int | None = None,
+        draft: str | None = None,
+    ) -> None:
+        of_model = {
+            "adapter": _path(adapter),
+            "precision": precision,
+            "threads": threads,
+            "draft": draft,
+        }
+        sharing = None
+        if isinstance(model, Translator):
+            if any(value is not None for value in of_model.values()):
+                raise _core.UsageError(f"a shared model keeps its own {', '.join(of_model)}")
+            sharing = model._native
+            of_model = {name: model._options[name] for name in [*of_model, "model"]}
+            of_model["model"] = of_model["model"] or (None if of_model["adapter"] else model.model)
+        else:
+            of_model["model"] = _path(model) if isinstance(model, os.PathLike) else model
+        self._options: dict[str, Any] = of_model | {
+            "to": to,
+            "from_": from_,
+            "formality": formality,
+            "beam": beam,
+            "alternatives": alternatives,
+            "glossary": _path(glossary),
+            "memory": [_path(name) for name in _listed(memory)],
+            "prompt": prompt,
+            "raw": raw,
+        }
+        self._load(sharing)
+
+    def _load(self, sharing: _core.Translator | None = None) -> _core.Translator:
+        options = _options(self._options)
+        loaded = _run(lambda call: _core.Translator(options, sharing, call))
+        self._loaded: _core.Translator | None = loaded
+        return loaded
+
+    @property
+    def _native(self) -> _core.Translator:
+        return self._loaded if self._loaded and self._loaded.is_in_this_process() else self._load()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_options": self._options, "_loaded": None}
+
+    def __repr__(self) -> str:
+        return f"<regard.Translator {self.model}, {self.source_language} to {self.target_language}>"
+
+    @property
+    def model(self) -> str:
+        return self._native.model()
+
+    @property
+    def source_language(self) -> str:
+        return self._native.languages()[0]
+
+    @property
+    def target_language(self) -> str:
+        return self._native.languages()[1]
+
+    @overload
+    def translate(self, text: str, *, align: bool = False) -> Translation: ...  # type: ignore[overload-overlap]
+    @overload
+    def translate(self, text: Iterable[str], *, align: bool = False) -> list[Translation]: ...
+
+    def translate(
+        self, text: str | Iterable[str], *, align: bool = False
+    ) -> Translation | list[Translation]:
+        """Translates a text, line by line. A list gives the same results, several times faster."""
+        if isinstance(text, str | bytes) or not isinstance(text, Iterable):
+            return self.translate([_checked(text)], align=align)[0]
+        texts = [_checked(one, f"text {index}") for index, one in enumerate(text)]
+        native = self._native
+
+        def work(call: _core.Call) -> list[Translation]:
+            results = []
+            for first in range(0, len(texts), TEXTS_AT_ONCE):
+                part = texts[first : first + TEXTS_AT_ONCE]
+                for source, fields in zip(part, native.translate(part, align, call), strict=True):
+                    target, confidence, warnings, others, words = fields
+                    alignment = _alignment(words, source, target) if align else None
+                    results.append(
+                        Translation(target, confidence, _warnings(warnings), others, alignment)
+                    )
+            return results
+
+        return _run(work)
+
+    def align(self, text: str, translation: str) -> Alignment:
+        """Links the words of a sentence to those of a translation that you already have."""
+        native, pair = self._native, (_checked(text), _checked(translation, "the translation"))
+        return _alignment(_run(lambda call: native.align(*pair, call)), *pair)
+
+    def translate_document(self, content: Content, format: str) -> Document[Content]:
+        """Translates a file's content in a format such as "markdown", and keeps its markup."""
+        native = self._native
+        data = content.encode() if isinstance(content, str) else bytes(memoryview(content))
+        result, warnings = _run(lambda call: native.document(data, format, call))
+        return Document(
+            result.decode() if isinstance(content, str) else result, _warnings(warnings)
+        )
+
+    def translate_files(
+        self,
+        inputs: PathName | Iterable[PathName],
+        output: PathName,
+        *,
+        format: str = "",
+        encoding: str = "",
+        include: str | Iterable[str] = (),
+        force: bool = False,
+        resume: bool = False,
+        check: bool = False,
+    ) -> FileSummary:
+        """Does what `regard -i INPUT -o OUTPUT` does; a second call updates the output.
+
+        If some files are bad, the others are still written, and then an Error names them all.
+        """
+        native, paths, options = self._native, _listed(inputs), _core.FileOptions()
+        options.output, options.format, options.encoding = output, format, encoding
+        options.include = _listed(include)
+        options.force, options.resume, options.check = force, resume, check
+        summary, errors = _run(lambda call: native.files(paths, options, call))
+        if errors:
+            raise _core.Error("\n".join(errors))
+        return FileSummary(**summary)
+
+    def attention(self, text: str, translation: str | None = None) -> list[Attention]:
+        """Every head's weights, for each sentence. The model reads `translation` if it is given."""
+        native, text = self._native, _checked(text)
+        return [
+            Attention(
+                source,
+                target,
+                source_tokens,
+                target_tokens,
+                *(tuple(kind.view(Weights)) for kind in kinds),
+            )
+            for source, target, source_tokens, target_tokens, kinds in _run(
+                lambda call: native.attention(text, translation, call)
+            )
+        ]
+
+    def explorer(self, text: str, translation: str | None = None) -> Explorer:
+        """The page that `regard attention -o FILE.html` writes."""
+        native, text = self._native, _checked(text)
+        return Explorer(_run(lambda call: native.explorer(text, translation, call)))
