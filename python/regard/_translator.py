@@ -1,14 +1,13 @@
 """The translator. The work is done in C++; this gives it Python's manners."""
 
-import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
-from typing import Any, Literal, TypeVar, overload
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, overload
 
 from regard import _core
 from regard._attention import Attention, Weights
+from regard._calls import run
 from regard._results import (
     Alignment,
     Content,
@@ -20,36 +19,23 @@ from regard._results import (
     Word,
 )
 
-Result = TypeVar("Result")
 PathName = str | os.PathLike[str]
 
 # A long list goes to the model in parts, so that only its results are held whole.
 TEXTS_AT_ONCE = 20_000
 
-
-def _run(work: Callable[[_core.Call], Result]) -> Result:
-    """Runs `work` on another thread, since Python cannot interrupt one that is inside C++."""
-    call = _core.Call(logging.getLogger("regard").warning)
-    future: Future[Result] = Future()
-
-    def answer() -> None:
-        try:
-            future.set_result(work(call))
-        except BaseException as error:
-            future.set_exception(error)
-
-    try:
-        # Python waits for it before exiting, and so unloads nothing that it uses.
-        threading.Thread(target=answer, name="regard", daemon=False).start()
-        return future.result()
-    finally:
-        call.stop()
+# A lock for each process, since a forked child may inherit one that is held.
+_loading: dict[int, threading.Lock] = {}
 
 
 def _checked(text: object, name: str = "the text") -> str:
     if not isinstance(text, str):
-        raise TypeError(f"{name} must be a str, not {type(text).__name__}")
-    text.encode()  # a lone surrogate raises here, with its position
+        advice = "; drop missing values first" if text is None or isinstance(text, float) else ""
+        raise TypeError(f"{name} must be a str, not {type(text).__name__}{advice}")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise _core.UsageError(f"{name} is not valid Unicode: {error}") from None
     return text
 
 
@@ -92,6 +78,8 @@ def _path(name: PathName | None) -> str | None:
     """A file's absolute path, since a copy of the translator may load it from another folder."""
     if name is None:
         return None
+    if not isinstance(name, str | os.PathLike):
+        raise TypeError(f"expected the path of a file, not {name!r}")
     return os.path.abspath(name) if os.path.exists(name) else os.fspath(name)
 
 
@@ -99,8 +87,8 @@ class Translator:
     """A model with one choice of languages and options, which are those of the command line.
 
     The first use of a model downloads it. `model` may also be another Translator, whose loaded
-    model this one then shares. Any number of threads may use it at once, and share its batches.
-    A pickled or forked copy loads the model again in its own process.
+    model this one then shares, but none of its other options. Any number of threads may use it at
+    once. A pickled or forked copy loads the model again in its own process.
     """
 
     def __init__(
@@ -125,7 +113,7 @@ class Translator:
             "adapter": _path(adapter),
             "precision": precision,
             "threads": threads,
-            "draft": draft,
+            "draft": _path(draft) if draft and os.sep in draft else draft,
         }
         sharing = None
         if isinstance(model, Translator):
@@ -135,7 +123,8 @@ class Translator:
             of_model = {name: model._options[name] for name in [*of_model, "model"]}
             of_model["model"] = of_model["model"] or (None if of_model["adapter"] else model.model)
         else:
-            of_model["model"] = _path(model) if isinstance(model, os.PathLike) else model
+            is_name = isinstance(model, str) and os.sep not in model and "." not in model
+            of_model["model"] = model if is_name else _path(model)
         self._options: dict[str, Any] = of_model | {
             "to": to,
             "from_": from_,
@@ -151,13 +140,15 @@ class Translator:
 
     def _load(self, sharing: _core.Translator | None = None) -> _core.Translator:
         options = _options(self._options)
-        loaded = _run(lambda call: _core.Translator(options, sharing, call))
+        loaded = run(lambda call: _core.Translator(options, sharing, call))
         self._loaded: _core.Translator | None = loaded
         return loaded
 
     @property
     def _native(self) -> _core.Translator:
-        return self._loaded if self._loaded and self._loaded.is_in_this_process() else self._load()
+        with _loading.setdefault(os.getpid(), threading.Lock()):
+            is_here = self._loaded is not None and self._loaded.is_in_this_process()
+            return self._loaded if self._loaded and is_here else self._load()
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_options": self._options, "_loaded": None}
@@ -188,6 +179,8 @@ class Translator:
         """Translates a text, line by line. A list gives the same results, several times faster."""
         if isinstance(text, str | bytes) or not isinstance(text, Iterable):
             return self.translate([_checked(text)], align=align)[0]
+        if isinstance(text, Mapping) or getattr(text, "ndim", 1) > 1:
+            raise TypeError(f"give one list or column of texts, not a {type(text).__name__}")
         texts = [_checked(one, f"text {index}") for index, one in enumerate(text)]
         native = self._native
 
@@ -203,18 +196,18 @@ class Translator:
                     )
             return results
 
-        return _run(work)
+        return run(work)
 
     def align(self, text: str, translation: str) -> Alignment:
         """Links the words of a sentence to those of a translation that you already have."""
         native, pair = self._native, (_checked(text), _checked(translation, "the translation"))
-        return _alignment(_run(lambda call: native.align(*pair, call)), *pair)
+        return _alignment(run(lambda call: native.align(*pair, call)), *pair)
 
     def translate_document(self, content: Content, format: str) -> Document[Content]:
         """Translates a file's content in a format such as "markdown", and keeps its markup."""
         native = self._native
         data = content.encode() if isinstance(content, str) else bytes(memoryview(content))
-        result, warnings = _run(lambda call: native.document(data, format, call))
+        result, warnings = run(lambda call: native.document(data, format, call))
         return Document(
             result.decode() if isinstance(content, str) else result, _warnings(warnings)
         )
@@ -239,7 +232,7 @@ class Translator:
         options.output, options.format, options.encoding = output, format, encoding
         options.include = _listed(include)
         options.force, options.resume, options.check = force, resume, check
-        summary, errors = _run(lambda call: native.files(paths, options, call))
+        summary, errors = run(lambda call: native.files(paths, options, call))
         if errors:
             raise _core.Error("\n".join(errors))
         return FileSummary(**summary)
@@ -255,7 +248,7 @@ class Translator:
                 target_tokens,
                 *(tuple(kind.view(Weights)) for kind in kinds),
             )
-            for source, target, source_tokens, target_tokens, kinds in _run(
+            for source, target, source_tokens, target_tokens, kinds in run(
                 lambda call: native.attention(text, translation, call)
             )
         ]
@@ -263,4 +256,4 @@ class Translator:
     def explorer(self, text: str, translation: str | None = None) -> Explorer:
         """The page that `regard attention -o FILE.html` writes."""
         native, text = self._native, _checked(text)
-        return Explorer(_run(lambda call: native.explorer(text, translation, call)))
+        return Explorer(run(lambda call: native.explorer(text, translation, call)))

@@ -19,7 +19,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t kMostTextBytes = 1 << 20;
 constexpr std::size_t kMostUploadBytes = 32 << 20;
 constexpr std::size_t kMostLines = 5000;
 constexpr std::size_t kMostExplored = 500;  // characters; the page grows with their square
@@ -27,14 +26,26 @@ constexpr std::string_view kDownloadPath = "/download_file/";
 
 HttpAnswer json_answer(const Json& value) { return {json_text(value) + '\n'}; }
 
-std::vector<std::string> texts_of(const Parameters& parameters) {
-  std::vector<std::string> texts = parameters.texts("q");
-  std::size_t lines = 0;
-  for (const std::string& text : texts) lines += std::max<std::size_t>(1, find_lines(text).size());
-  if (lines > kMostLines)
-    refuse_call(413, "q has more than the limit of {} texts and lines; split it", kMostLines);
-  return texts;
-}
+// A list's memory goes by its lines, however short they are, so long lists share one allowance.
+class LinesInWork {
+ public:
+  LinesInWork(std::atomic<std::size_t>& total, std::span<const std::string> texts) : total_(total) {
+    constexpr std::size_t kFew = 50, kMostInWork = 4 * kMostLines;
+    for (const std::string& text : texts)
+      lines_ += std::max<std::size_t>(1, find_lines(text).size());
+    if (lines_ > kMostLines)
+      refuse_call(413, "q has more than the limit of {} texts and lines; split it", kMostLines);
+    if (lines_ <= kFew) lines_ = 0;
+    if ((total_ += lines_) <= kMostInWork || lines_ == 0) return;
+    total_ -= lines_;
+    refuse_call(429, "the server is busy with other long lists; try again");
+  }
+  ~LinesInWork() { total_ -= lines_; }
+
+ private:
+  std::atomic<std::size_t>& total_;
+  std::size_t lines_ = 0;
+};
 
 // Enough of the texts to tell their language by.
 std::string sample_of(std::span<const std::string> texts) {
@@ -45,15 +56,25 @@ std::string sample_of(std::span<const std::string> texts) {
   return sample;
 }
 
-// The same for a file. It is empty if the file cannot be read, which translating will report.
-std::string sample_of(const Upload& file, const Format& format) {
+// The same for the words of documents. One that cannot be read gives none; translating reports it.
+std::string sample_of(std::span<const std::string> contents, const Format& format) {
   std::vector<std::string> texts;
-  error_of([&] {
-    const auto document = format.read(
-        format.is_binary ? file.content : format.decode(file.content, "it"), {"en", "fr"});
-    for (const Source& segment : document->segments()) texts.push_back(segment.text);
-  });
+  for (const std::string& content : contents) {
+    error_of([&] {
+      const auto document =
+          format.read(format.is_binary ? content : format.decode(content, "it"), {"en", "fr"});
+      for (const Source& segment : document->segments()) texts.push_back(segment.text);
+    });
+  }
   return sample_of(texts);
+}
+
+// "guide.fr.md" for "guide.md" and for "guide.en.md".
+std::string translated_name(const fs::path& name, const Translator& translator) {
+  fs::path stem = name.stem();
+  if (stem.extension() == '.' + translator.source_language()) stem = stem.stem();
+  const std::string extension = name.extension() == ".pot" ? ".po" : name.extension();
+  return fmt::format("{}.{}{}", stem.string(), translator.target_language(), extension);
 }
 
 Json guess_json(std::string_view text, const std::string& likeliest) {
@@ -190,16 +211,17 @@ Translator Api::translator_for(const Parameters& parameters, std::string_view te
 
 HttpAnswer Api::translate(HttpCall call, const std::stop_token& stop) {
   const Parameters parameters = authorised(call);
-  std::vector<std::string> texts = texts_of(parameters);
+  std::vector<std::string> texts = parameters.texts("q");
+  const LinesInWork allowance(lines_in_work_, texts);
   const std::string format = parameters.text("format");
   if (!format.empty() && !is_listed(format, "text html")) fail("format must be text or html");
   const int alternatives = parameters.number("alternatives", kMostAlternatives);
-  const std::string sample = sample_of(texts);
+  const bool detects = parameters.text("source") == "auto";
+  const std::string sample =
+      detects && format == "html" ? sample_of(texts, required_format(format)) : sample_of(texts);
   const Translator translator =
       translator_for(parameters, sample, format == "html" ? 0 : alternatives);
-  const Json guess = parameters.text("source") == "auto"
-                         ? guess_json(sample, translator.source_language())
-                         : Json();
+  const Json guess = detects ? guess_json(sample, translator.source_language()) : Json();
 
   // For a list, each field is a list.
   Json answer;
@@ -221,18 +243,20 @@ HttpAnswer Api::translate_file(HttpCall call, const std::stop_token& stop) {
   Upload& file = *parameters.file;
   const std::string named = parameters.text("format");
   const Format& format = required_format(named.empty() ? format_of_file(file.name) : named);
+  if (const std::string encoding = parameters.text("encoding");
+      !encoding.empty() && !format.is_binary)
+    file.content = with_context(file.name, [&] { return decode_text(file.content, encoding); });
   const Translator translator = translator_for(
-      parameters, parameters.text("source") == "auto" ? sample_of(file, format) : "");
+      parameters, parameters.text("source") == "auto" ? sample_of({&file.content, 1}, format) : "");
   downloads_.check_room();
   TranslatedDocument document = with_context(file.name, [&] {
     return translate_document(translator, std::move(file.content), format.name, stop);
   });
 
-  std::filesystem::path name = file.name;
-  name.replace_extension(translator.target_language() + name.extension().string());
+  const std::string name = translated_name(file.name, translator);
   const std::string ticket = downloads_.add({name, std::move(document.content)});
-  const std::string url = fmt::format("{}{}{}.{}", call.base_url, kDownloadPath, ticket,
-                                      percent_encoded(name.native()));
+  const std::string url =
+      fmt::format("{}{}{}.{}", call.base_url, kDownloadPath, ticket, percent_encoded(name));
   return json_answer({{"translatedFileUrl", url}, {"warnings", warnings_json(document)}});
 }
 
@@ -248,7 +272,7 @@ HttpAnswer Api::download_file(const HttpCall& call) {
 }
 
 HttpAnswer Api::detect(HttpCall call) const {
-  const std::string sample = sample_of(texts_of(authorised(call)));
+  const std::string sample = sample_of(authorised(call).texts("q"));
   return json_answer(Json::array({guess_json(sample, translators_.directions().front().from)}));
 }
 

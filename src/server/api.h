@@ -32,6 +32,7 @@ class Api {
   Translators& translators_;
   std::string key_;
   Downloads downloads_;
+  std::atomic<std::size_t> lines_in_work_ = 0;
 };
 
 }  // namespace regard

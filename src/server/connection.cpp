@@ -128,6 +128,7 @@ class Connection {
 
   const Route& find_route() {
     std::string wanted = path();
+    if (wanted.starts_with("//")) wanted.erase(0, 1);  // after a base address that ends in a slash
     if (wanted.size() > 1 && wanted.ends_with('/')) wanted.pop_back();  // as Weblate writes it
     const auto route = std::ranges::find_if(service_.routes, [&](const Route& one) {
       return one.path.ends_with('*') ? wanted.starts_with(one.path.substr(0, one.path.size() - 1))
@@ -168,7 +169,11 @@ class Connection {
       co_await asio::async_write(stream_, asio::buffer(kGoOn), asio::use_awaitable);
     }
     if (place_) buffer_.reserve(kSmallBodyBytes);  // Beast reads only as much as fits
+    // A client that stalls gives up its place long before its time is over.
+    const auto deadline = std::chrono::steady_clock::now() + limits_.body_time;
     while (!parser_->is_done()) {
+      stream_.expires_at(
+          std::min(deadline, std::chrono::steady_clock::now() + limits_.body_time / 12));
       NetworkError error;
       co_await http::async_read_some(stream_, buffer_, *parser_, noting(error));
       check_read(error);
@@ -192,6 +197,7 @@ class Connection {
     if (route.effort == Effort::none) co_return route.answer(std::move(call), {});
     take_place(service_.small_calls, limits_.small_calls, "requests");
 
+    const Place working(service_.working_calls);
     std::optional<StopOnExit> wanted(service_.abort.get_token());
     std::future<HttpAnswer> outcome;
     asio::steady_timer answered(stream_.get_executor(), asio::steady_timer::time_point::max());

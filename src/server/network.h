@@ -34,7 +34,8 @@ struct Service {
   ServerLimits limits;
   std::vector<Route> routes{};
   std::size_t connections = 0;
-  std::size_t open_calls = 0;  // from a request's headers to the end of its answer
+  std::size_t open_calls = 0;     // from a request's headers to the end of its answer
+  std::size_t working_calls = 0;  // that have a thread
   std::size_t small_calls = 0;
   std::size_t large_calls = 0;
   bool stopping = false;

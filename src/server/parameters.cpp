@@ -55,8 +55,16 @@ Parameters::Parameters(HttpCall& call) {
   const std::string type = ascii_lower(call.content_type);
   if (type.starts_with("multipart/form-data")) {
     read_multipart(body, call.content_type);
+  } else if (body.size() > kMostTextBytes) {
+    refuse_call(413, "only a file, in multipart/form-data, may be larger than {} MiB",
+                kMostTextBytes >> 20);
   } else if (type.find("json") != kNowhere && !body.empty()) {
-    values_ = nlohmann::json::parse(body, nullptr, /*allow_exceptions=*/false);
+    const auto check_depth = [](int depth, auto&&...) {
+      constexpr int kDeepest = 8;
+      if (depth > kDeepest) fail("the JSON is nested more than {} deep", kDeepest);
+      return true;
+    };
+    values_ = nlohmann::json::parse(body, check_depth, /*allow_exceptions=*/false);
     if (!values_.is_object()) fail("the body is not a JSON object in UTF-8");
   } else if (body.starts_with('{')) {
     fail("to send JSON, add the header Content-Type: application/json");
@@ -69,8 +77,9 @@ Parameters::Parameters(HttpCall& call) {
 void Parameters::add(std::string_view name, std::string_view text) {
   if (values_.size() >= kMostParameters) fail("there are more than {} parameters", kMostParameters);
   // To take only one of the two would lose a text without a word.
-  const auto [place, is_new] = values_.emplace(name, valid_text(name, text));
-  if (!is_new && *place != text) fail("{} is given twice; a list needs JSON", name);
+  const std::string valid = valid_text(name, text);
+  if (*values_.emplace(name, valid).first != valid)
+    fail("{} is given twice; a list needs JSON", name);
 }
 
 void Parameters::read_form(std::string_view form) {
@@ -93,6 +102,8 @@ void Parameters::read_multipart(std::string_view body, std::string_view content_
     std::string_view content = take_until(body, "\r\n--" + boundary);
     if (body.empty()) fail("the multipart body is cut short");
     const std::string_view headers = take_until(content, "\r\n\r\n");
+    if (headers.size() > kSmallBodyBytes)
+      fail("a part of the multipart body has no end to its headers");
     const std::string name = header_parameter(headers, "name").value_or("");
     if (name != "file") {
       add(name, content);
@@ -102,6 +113,9 @@ void Parameters::read_multipart(std::string_view body, std::string_view content_
     const std::string path =
         valid_text("the file's name", header_parameter(headers, "filename").value_or(""));
     file = {path.substr(path.find_last_of("/\\") + 1), std::string(content)};
+    constexpr std::size_t kLongestName = 255;
+    if (file->name.size() > kLongestName)
+      fail("the file's name is longer than {} bytes", kLongestName);
   }
 }
 

@@ -8,6 +8,8 @@
 
 namespace regard {
 
+inline constexpr std::size_t kMostTextBytes = 1 << 20;
+
 struct Upload {
   std::string name;  // without any folder
   std::string content;

@@ -44,10 +44,10 @@ struct Server::State {
 
   asio::awaitable<void> finish(const std::function<bool()>& awaits_a_client) {
     service.stopping = true;
-    const auto is_answering = [this] { return service.small_calls + service.large_calls > 0; };
-    while (service.abort.stop_requested() ? is_answering()
-                                          : service.open_calls > 0 || awaits_a_client())
+    do {
       co_await pause(std::chrono::milliseconds(10));
+    } while (service.abort.stop_requested() ? service.working_calls > 0
+                                            : service.open_calls > 0 || awaits_a_client());
     network.stop();
   }
 };

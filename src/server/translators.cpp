@@ -51,7 +51,8 @@ std::optional<std::size_t> Translators::find(const std::string& from, const std:
 Translator Translators::get(std::size_t direction, std::optional<Formality> formality,
                             int alternatives) {
   const auto& [from, to, has_formality] = directions_[direction];
-  if (formality && !has_formality) fail("formality cannot be chosen from {} to {}", from, to);
+  if (formality && !has_formality)
+    fail("formality cannot be chosen with this server's model from {} to {}", from, to);
   if (!formality && direction == 0) formality = usual_formality();
   const std::tuple key(direction, formality == Formality::informal, alternatives);
   const std::lock_guard lock(mutex_);

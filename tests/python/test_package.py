@@ -105,7 +105,8 @@ def test_the_explorer_runs_inline(translator, browser, tmp_path):
         (lambda t: package.Translator(t, glossary="absent.csv"), package.Error, "absent.csv"),
         (lambda t: t.translate(["a", None]), TypeError, "text 1 must be a str, not NoneType"),
         (lambda t: t.translate(b"a"), TypeError, "not bytes"),
-        (lambda t: t.translate("\ud800"), UnicodeEncodeError, "surrogates"),
+        (lambda t: t.translate(["\ud800"]), ValueError, "text 0 is not valid Unicode"),
+        (lambda t: t.translate({"key": "text"}), TypeError, "not a dict"),
         (lambda t: t.translate_document("{", "json"), package.Error, "^line 1"),
         (lambda t: t.translate_document("", "pdf"), package.UsageError, "no format"),
         (lambda t: t.attention(" "), package.Error, "no attention"),
@@ -157,9 +158,23 @@ def test_a_forked_child_translates_and_exits():
         import os, regard
         translator = regard.Translator("t5-small")
         if os.fork():
-            raise SystemExit(os.wait()[1])
+            raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
         print(translator.translate("The door is open."))""") as process:
         assert process.communicate(timeout=60)[0] == PORTE + "\n" and process.returncode == 0
+
+
+@pytest.mark.parametrize("texts", [1, 50_000])
+def test_python_exits_cleanly_while_a_daemon_thread_translates(texts):
+    for _ in range(5):
+        with run_python(f"""if True:
+            import itertools, threading, time, regard
+            translator = regard.Translator("t5-small")
+            def loop():
+                for round in itertools.count():
+                    translator.translate(f"{{n + round}} cats." for n in range({texts}))
+            threading.Thread(target=loop, daemon=True).start()
+            time.sleep(0.1)""") as process:
+            assert process.communicate(timeout=20) == ("", "") and process.returncode == 0
 
 
 def test_the_stub_names_what_the_extension_has(root):

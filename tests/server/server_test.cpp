@@ -52,7 +52,7 @@ class ImpatientServer : public testing::Test {
   Server server_{"127.0.0.1",
                  0,
                  {},
-                 {.connections = 4, .small_calls = 1, .header_time = 500ms, .body_time = 500ms}};
+                 {.connections = 4, .small_calls = 1, .header_time = 500ms, .body_time = 3s}};
   std::jthread thread_;
 };
 

@@ -109,6 +109,7 @@ def test_a_file_is_translated_as_on_the_command_line(server, regard, root, name)
         ("a.docx", b"no archive", "a.docx: "),
         ("a.json", b'{\n"a": }', "a.json: line 2"),
         ("a.txt", b"caf\xe9", "a.txt: line 1, column 4"),
+        ("a" * 300, b"", "the file's name is longer"),
     ],
 )
 def test_a_bad_file_is_named(server, name, content, message):
@@ -136,6 +137,18 @@ def test_a_bad_file_is_named(server, name, content, message):
 def test_a_wrong_request_is_told_why(server, fields, status, message):
     response = server.ask(**{"q": DOOR, **fields})
     assert response.status_code == status and message in response.json()["error"]
+
+
+def test_an_upload_in_another_encoding(server):
+    answer = server.upload("a.en.txt", b"The caf\xe9 is open.", encoding="windows-1252").json()
+    assert answer["translatedFileUrl"].endswith(".a.fr.txt")
+    assert "café" in server.session.get(answer["translatedFileUrl"]).content.decode()
+
+
+def test_the_language_of_html_is_that_of_its_words(server):
+    page = '<div class="the main container of the page">Das ist ein sehr schönes Haus.</div>'
+    answer = server.translate(page, source="auto", format="html")
+    assert answer["detectedLanguage"]["language"] == "de"
 
 
 def test_a_request_cannot_choose_a_model_or_a_file(server):

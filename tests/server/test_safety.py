@@ -161,6 +161,18 @@ def test_overload_is_refused_and_the_rest_are_right(server):
             assert f" {n} chats" in answer_on(connection)[1]["translatedText"]
 
 
+def test_what_is_small_in_bytes_cannot_be_large_in_memory(server):
+    nested = b'{"a":' + b"[" * (2 << 20)
+    assert server.post("/translate_file", data=nested).status_code == 413
+    lists = [
+        server.send(request_for([f"{n} cats" for n in range(5000)][::way]))
+        for way in (1, -1, 1, -1, 1)
+    ]
+    assert answer_on(select.select(lists, [], [], 30)[0][0])[0] == 429
+    for connection in lists:
+        connection.close()
+
+
 def test_sigterm_finishes_what_is_running_and_nothing_is_logged(regard):
     with serve(regard) as server, ThreadPoolExecutor() as pool, server.send():  # an idle client
         server.ask("secret words", target="xx")
@@ -179,9 +191,11 @@ def test_sigterm_finishes_what_is_running_and_nothing_is_logged(regard):
 
 def test_a_second_signal_cancels(regard):
     with serve(regard) as server, server.send(request_for(long_text(1000))) as running:
+        stalled = server.send(request_for("a" * 100_000)[:-1])
         time.sleep(0.2)
         server.process.send_signal(signal.SIGINT)
         wait_until(lambda: server.get("/health").status_code == 503)
         server.process.send_signal(signal.SIGINT)
         assert answer_on(running)[0] == 503
-        assert server.process.wait(30) == 0
+        assert server.process.wait(4) == 0
+        stalled.close()

@@ -8,6 +8,7 @@ async function call(path, options) {
   const response = await fetch(path, options).catch((error) => {
     throw error.name === "AbortError" ? error : new Error("the server does not answer; is regard serve running?");
   });
+  if (response.status === 403 && settings.keyRequired) byId("key").setCustomValidity("wrong");
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
 }
@@ -59,10 +60,16 @@ function point(index, chooses = false) {
   const linked = links.filter(([, target]) => target === index).map(([from]) => from);
   const holds = ([begin, end], from) => begin <= source[from][0] && source[from][0] < end;
   if (chooses && linked.length > 0) sentence = Math.max(0, sentences.findIndex((range) => holds(range, linked[0])));
-  shown.targetWords.forEach((span, i) => span.classList.toggle("marked", i === index));
+  const isChosen = (from) => sentences.length > 1 && holds(sentences[sentence], from);
+  const chosen = links.filter(([from]) => isChosen(from)).map(([, target]) => target);
+  const [first, last] = [Math.min(...chosen), Math.max(...chosen)];
+  shown.targetWords.forEach((span, i) => {
+    span.classList.toggle("marked", i === index);
+    span.classList.toggle("chosen", first <= i && i <= last);
+  });
   shown.sourceWords.forEach((span, i) => {
     span.classList.toggle("marked", linked.includes(i));
-    span.classList.toggle("chosen", sentences.length > 1 && holds(sentences[sentence], i));
+    span.classList.toggle("chosen", isChosen(i));
   });
   const sources = linked.map((i) => shown.sourceWords[i].textContent).join(" ");
   byId("link").value = sources && `${shown.targetWords[index].textContent} ← ${sources}`;
@@ -158,13 +165,13 @@ async function translateFiles(files) {
       const content = await (await call(`download_file/${name}`)).blob();
       const download = decodeURIComponent(name.slice(name.indexOf(".") + 1));
       const link = element("a", { href: URL.createObjectURL(content), download, textContent: download });
-      status.replaceChildren("Saved as ", link);
-      link.click();
+      byId("downloads").append(link);
+      link.click(); // a browser may refuse all but the first, so each link stays
       problems.push(...answer.warnings.map(({ line, message }) => `${file.name}, line ${line}: ${message}`));
     } catch (error) {
-      status.textContent = "";
       problems.push(error.message);
     }
+    status.textContent = "";
     showWarnings("file-warnings", problems);
   }
 }
@@ -185,7 +192,12 @@ function showChoices() {
 }
 
 byId("text").oninput = () => translateText(settings.frontendTimeout);
-byId("direction").onchange = byId("key").onchange = showChoices;
+byId("direction").onchange = showChoices;
+byId("key").oninput = () => {
+  byId("key").setCustomValidity("");
+  showWarnings("file-warnings", []);
+  translateText(settings.frontendTimeout);
+};
 for (const button of byId("formality").children) {
   button.onclick = () => {
     formality = button.value;
@@ -222,6 +234,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.onchange = () => document.documentElement.classList.toggle("dark", prefersDark.matches);
 prefersDark.onchange();
 byId("key-field").hidden = !settings.keyRequired;
+if (settings.keyRequired) byId("key").focus();
 byId("file").accept = settings.supportedFilesFormat.join();
 for (const { source, target } of directions) byId("direction").add(new Option(`${nameOf(source)} → ${nameOf(target)}`));
 byId("direction").hidden = directions.length < 2;
