@@ -39,7 +39,7 @@ set_source_files_properties(src/text/tokenizer.cpp PROPERTIES SKIP_UNITY_BUILD_I
 regard_module(align USES text)
 regard_module(prepare USES decode store text align)
 regard_module(formats USES text LINKS PkgConfig::md4c PkgConfig::gumbo PkgConfig::expat
-              PkgConfig::libzip)
+              PkgConfig::libzip PkgConfig::yaml-0.1 nlohmann_json::nlohmann_json)
 regard_module(translate USES prepare formats)
 regard_module(documents USES translate)
 regard_module(views USES translate EMBEDS src/views/explorer/*)

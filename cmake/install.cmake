@@ -52,5 +52,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libfmt-dev, libcurl4-openssl-dev, libssl-dev, \
 libicu-dev, libcld2-dev, libsentencepiece-dev, libprotobuf-dev, libre2-dev, libmd4c-dev, libgumbo-dev, \
-libexpat1-dev, libzip-dev, libxxhash-dev")
+libexpat1-dev, libzip-dev, libxxhash-dev, libyaml-dev")
 include(CPack)

@@ -213,6 +213,7 @@ void bind_options(nb::module_& module) {
       .def_rw("format", &FileOptions::format)
       .def_rw("encoding", &FileOptions::encoding)
       .def_rw("include", &FileOptions::include)
+      .def_rw("columns", &FileOptions::columns)
       .def_rw("force", &FileOptions::force)
       .def_rw("resume", &FileOptions::resume)
       .def_rw("check", &FileOptions::check);

@@ -100,7 +100,8 @@ stage_wheel() {
 stage_weblate() {
   # shellcheck source=scripts/setup/setup.sh
   source scripts/setup/setup.sh
-  install_packages libacl1-dev libcairo2-dev libgirepository1.0-dev gir1.2-pango-1.0 gir1.2-rsvg-2.0
+  install_packages libacl1-dev libcairo2-dev libgirepository1.0-dev liblz4-dev libzstd-dev \
+    gir1.2-pango-1.0 gir1.2-rsvg-2.0
   python3 -m venv "$work/weblate"
   "$work/weblate/bin/pip" install --quiet 'weblate<5.15' 'pygobject<3.51' pytest huggingface_hub \
     numpy protobuf safetensors selenium sentencepiece

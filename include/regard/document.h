@@ -47,6 +47,7 @@ struct FileOptions {
   bool force = false;                  // translate afresh, and replace any output
   bool resume = false;                 // go on from where an earlier run was stopped
   bool check = false;                  // write nothing, and list what is missing or stale
+  std::vector<std::string> columns{};  // of tables, by heading or letter; empty: those with prose
 };
 
 // What bringing outputs up to date did to them.

@@ -43,8 +43,8 @@ class Weights(np.ndarray[Any, np.dtype[np.float32]]):
         return function(*tensors(args), **{k: tensors(v) for k, v in (kwargs or {}).items()})
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """What is computed from it, such as a sum, is an ordinary array or number."""
-        return np.asarray(array)[()]
+        """A sum or a maximum is an ordinary number."""
+        return np.asarray(array)[()] if array.ndim == 0 else array.view(Weights)
 
 
 @dataclass(frozen=True, eq=False)

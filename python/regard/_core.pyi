@@ -40,6 +40,7 @@ class FileOptions:
     format: str
     encoding: str
     include: Sequence[str]
+    columns: Sequence[str]
     force: bool
     resume: bool
     check: bool

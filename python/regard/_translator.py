@@ -220,6 +220,7 @@ class Translator:
         format: str = "",
         encoding: str = "",
         include: str | Iterable[str] = (),
+        columns: str | Iterable[str] = (),
         force: bool = False,
         resume: bool = False,
         check: bool = False,
@@ -230,7 +231,7 @@ class Translator:
         """
         native, paths, options = self._native, _listed(inputs), _core.FileOptions()
         options.output, options.format, options.encoding = output, format, encoding
-        options.include = _listed(include)
+        options.include, options.columns = _listed(include), _listed(columns)
         options.force, options.resume, options.check = force, resume, check
         summary, errors = run(lambda call: native.files(paths, options, call))
         if errors:

@@ -4,7 +4,8 @@
 identity  with each segment as its own translation, a file comes back unchanged, but for the
           fields that its format must update
 hostile   with translations full of syntax, an independent reader finds the same structure
-model     the same with regard's own translations
+model     the same with regard's own translations; with --consumers, the format's own program must
+          accept them too
 
 The examples of the CommonMark specification count as files too, if it is in the folder.
 """
@@ -20,7 +21,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import polib
+from catalogue_structure import MESSAGE_READERS, placeholders
+from consumers import complaints
 from document_structure import READERS, msgfmt_faults, structure
+from package_structure import PACKAGES, without_languages
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n", re.S | re.M)
@@ -34,6 +38,8 @@ def documents(folder: Path, examples: bool) -> Iterator[tuple[str, str, bytes]]:
     for path in sorted(folder.glob("*/*")):
         if path.parent.name in READERS:
             data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+                data = data.decode("utf-16").encode()
             yield path.parent.name, path.name, data
             if examples and path.parent.name == "markdown":
                 for number, example in enumerate(EXAMPLE.findall(data.decode()), 1):
@@ -62,10 +68,19 @@ def word_text(data: bytes) -> bytes:
 def is_right(check: str, format_name: str, source: bytes, output: bytes) -> bool:
     if format_name == "po" and msgfmt_faults(output):
         return False
+    if check == "model" and format_name in MESSAGE_READERS and placeholders(format_name, source) != placeholders(format_name, output):
+        return False
     if check != "identity":
         return bool(structure(format_name, source) == structure(format_name, output))
     if format_name == "po":
         return is_unchanged_catalogue(source, output)
+    if format_name in PACKAGES:
+        return without_languages(source) == without_languages(output)
+    if format_name in ("xliff", "android", "xcstrings", "yaml"):  # they gain targets or forms
+        before, after = (MESSAGE_READERS[format_name](data) for data in (source, output))
+        return before.keys() == after.keys() and all(
+            str(before[key]).split() == str(after[key]).split() for key in before
+        )
     if format_name == "docx":  # its proofing language changes
         return word_text(source) == word_text(output) and is_right("model", "docx", source, output)
     if b"charset" not in source:
@@ -81,6 +96,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", default="1")
     parser.add_argument("--no-examples", action="store_true")
+    parser.add_argument("--consumers", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder for the outputs")
     options = parser.parse_args()
 
@@ -96,6 +112,11 @@ def main() -> int:
         if options.keep:
             (options.keep / name).write_bytes(run.stdout)
         right = run.returncode == 0 and is_right(options.check, format_name, source, run.stdout)
+        if right and options.consumers:
+            suffix = Path(name).suffix
+            new = complaints(format_name, suffix, run.stdout) - complaints(format_name, suffix, source)
+            right = not new
+            print(*new, sep="\n", end="\n" if new else "")
         (passed if right else failed)[format_name] += 1
         if not right:
             print(f"{name}: {source[:150]!r}\n    {run.stdout[:300] or run.stderr!r}")

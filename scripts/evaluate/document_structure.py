@@ -10,6 +10,7 @@ import re
 import subprocess
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 from xml.etree import ElementTree
 
@@ -19,8 +20,10 @@ import polib
 import pyicumessageformat
 import pysubs2
 import yaml
+from catalogue_structure import MESSAGE_READERS, catalogue_structure
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
+from package_structure import PACKAGES, package_structure
 
 TEXT_ATTRIBUTES = {"title", "alt", "placeholder", "aria-label", "content", "label", "value", "lang"}
 INLINE = {
@@ -163,6 +166,8 @@ READERS: dict[str, Callable[[bytes], Any]] = {
     "po": po_structure,
     "json": json_structure,
     "docx": docx_structure,
+    **{name: partial(catalogue_structure, name) for name in MESSAGE_READERS},
+    **{name: partial(package_structure, name) for name in PACKAGES},
 }
 
 

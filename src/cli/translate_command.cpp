@@ -140,6 +140,10 @@ void define_translate(CLI::App& command, Call& call) {
   add_encoding_flag(command, call);
   add_list(command, "--include", "PATTERN",
            "In a folder, also translate these files, as in '*.json'", files.include);
+  add_list(command, "--columns", "NAME,...",
+           "In a table, the columns to translate, by heading or letter (default: cells with prose)",
+           files.columns)
+      ->delimiter(',');
   command.add_flag("--force", files.force,
                    "Translate afresh, and replace any file that is in the way");
   command.add_flag("--check", files.check,

@@ -60,7 +60,7 @@ Part PartReader::whole_document() {
   WholeInput whole = read_whole(origin_, encoding_);
   Part part{&origin_, nullptr, 0, whole.content.size(), whole.byte_order_mark};
   part.document = with_context(origin_.input.name(), [&] {
-    return origin_.format->read(std::move(whole.content), languages_, origin_.site);
+    return origin_.format->read(std::move(whole.content), languages_, origin_.settings);
   });
   return part;
 }

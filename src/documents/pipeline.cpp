@@ -339,6 +339,7 @@ std::string settings_of(const Options& options, const FileOptions& files) {
                   options.formality == Formality::informal, options.precision == Precision::fp32,
                   options.beam, options.raw, options.alternatives, files.jsonl);
   text += files.format + files.encoding + options.prompt;
+  for (const std::string& column : files.columns) text += ',' + column;
   for (const std::string& path : options.memory) text += name(path);
   std::error_code absent;
   if (fs::is_regular_file(options.glossary, absent))

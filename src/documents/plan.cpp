@@ -71,10 +71,10 @@ class Planner {
     for (const Input& input : options_.inputs) {
       check_not_overwritten(input, job.output);
       if (const auto format = format_of_named(input))
-        job.inputs.push_back(formatted(input, format));
+        job.inputs.push_back(formatted(input, format, job.output));
     }
     const bool to_file = !is_standard_output(job.output);
-    for (const auto& [input, format, site] : job.inputs)
+    for (const auto& [input, format, settings] : job.inputs)
       check_fits_one_output(input, *format, to_file);
     if (to_file && !options_.check) check_writable(job.output);
     // A file would lack a part, and might replace one that is whole.
@@ -111,10 +111,13 @@ class Planner {
     return site->second;
   }
 
-  FormattedInput formatted(const Input& input, const Format* format) {
+  FormattedInput formatted(const Input& input, const Format* format, const fs::path& output) {
+    const bool is_page = has_path(input) && is_listed(format->name, "markdown mdx");
+    const std::string folder = fs::absolute("." / output).parent_path().filename();
     return {
-        input, format,
-        has_path(input) && is_listed(format->name, "markdown mdx") ? site_of(input.path) : Site()};
+        input,
+        format,
+        {is_page ? site_of(input.path) : Site(), options_.columns, folder.starts_with("values-")}};
   }
 
   // Hidden entries are mostly tools' own, or private. A site keeps templates and snippets in some.
@@ -164,10 +167,7 @@ class Planner {
     try {
       if (::access(input.path.c_str(), R_OK) != 0) fail_on_file("read", input.path);
       if (const auto kind = unread_kind_of(input.path); kind && !format_) {
-        fail(
-            "{}: regard does not read {} files; convert it, or say with --format that it is one "
-            "of: {}",
-            input.name(), *kind, fmt::join(format_names(), ", "));
+        fail("{}: {}", input.name(), why_unread(*kind, input.path));
       }
     } catch (const Error& error) {
       leave_out(error.what());
@@ -187,9 +187,11 @@ class Planner {
       return format_;
     }
     const auto unread = unread_kind_of(name);
-    if (!unread && (included || (known && !known->is_opt_in))) return format_by_name(name);
+    const bool is_opt_in =
+        known && (known->is_opt_in || ascii_lower(name.extension().native()) == ".ods");
+    if (!unread && (included || (known && !is_opt_in))) return format_by_name(name);
     ++copied_kinds_[known ? known->title : unread.value_or("other")];
-    if (known) opt_in_ = known;
+    if (known) opt_in_ = name;
     return nullptr;
   }
 
@@ -232,7 +234,7 @@ class Planner {
     translatable_ += format ? 1 : 0;
     if (leaves_output_folder(output)) return;
     if (format) {
-      plan_.jobs.push_back({{formatted(Input{path}, format)}, output});
+      plan_.jobs.push_back({{formatted(Input{path}, format, output)}, output});
     } else {
       plan_.copies.push_back({path, output});
     }
@@ -285,12 +287,12 @@ class Planner {
       std::vector<std::string> counts;
       for (const auto& [kind, count] : copied_kinds_)
         counts.push_back(fmt::format("{} {}", count, kind));
-      reporter_.note(fmt::format("copying files of kinds that are not translated: {}{}",
-                                 fmt::join(counts, ", "),
-                                 opt_in_ ? fmt::format("; --include '*{}' translates {}",
-                                                       opt_in_->usual_extension(), opt_in_->title)
-                                 : translatable_ == 0 ? "; --include PATTERN translates more files"
-                                                      : ""));
+      reporter_.note(fmt::format(
+          "copying files of kinds that are not translated: {}{}", fmt::join(counts, ", "),
+          !opt_in_.empty()     ? fmt::format("; --include '*{}' translates {}",
+                                             opt_in_.extension().string(), format_of(opt_in_)->title)
+          : translatable_ == 0 ? "; --include PATTERN translates more files"
+                               : ""));
     }
   }
 
@@ -302,7 +304,7 @@ class Planner {
   std::map<fs::path, Site> sites_;        // by folder
   std::set<FileIdentity> inputs_;
   std::map<std::string_view, int> copied_kinds_;
-  const Format* opt_in_ = nullptr;  // of a file that was copied for want of --include
+  fs::path opt_in_;  // a file that was copied for want of --include
   int translatable_ = 0;
 };
 
@@ -316,7 +318,7 @@ const Format& required_format(std::string_view name) {
 
 std::string_view format_of_file(const fs::path& name) {
   if (const auto kind = unread_kind_of(name))
-    fail<UsageError>("{}: regard does not read {} files", name.string(), *kind);
+    fail<UsageError>("{}: {}", name.string(), why_unread(*kind, name));
   const Format* format = format_of(name);
   return format ? format->name : default_format().name;
 }
@@ -330,7 +332,12 @@ Plan make_plan(const FileOptions& options, bool alternatives, Reporter& reporter
     fail<UsageError>("--check needs the -o of the run to check, and takes no --force or --resume");
   }
   Planner planner(options, alternatives, reporter);
-  return output_is_folder(options) ? planner.for_folder() : planner.for_one_output();
+  Plan plan = output_is_folder(options) ? planner.for_folder() : planner.for_one_output();
+  const auto has_table = [](const Job& job) { return job.inputs.front().format->has_columns; };
+  if (!options.columns.empty() && plan.complete && std::ranges::none_of(plan.jobs, has_table))
+    fail<UsageError>(
+        "--columns is for tables, and no input is one; in a folder, name them with --include");
+  return plan;
 }
 
 }  // namespace regard

@@ -11,7 +11,7 @@ struct Target;  // in update/updates.h
 struct FormattedInput {
   Input input;
   const Format* format;
-  Site site{};
+  ReadSettings settings{};
 };
 
 // One output, and what goes into it.

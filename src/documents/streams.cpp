@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include "formats/format.h"
 
 namespace regard {
 namespace {
@@ -96,8 +97,8 @@ std::string LineReader::read(std::size_t most) {
       break;
     }
     if (lines_ == 0 && (text.starts_with("%PDF-") || text.starts_with("{\\rtf"))) {
-      fault_ = fmt::format("regard does not read {} files; save it as plain text or as docx",
-                           text.front() == '%' ? "PDF" : "RTF");
+      fault_ = why_unread(text.front() == '%' ? "PDF" : "RTF",
+                          name_.starts_with('<') ? "FILE.pdf" : name_);
       break;
     }
     if (whole || (ended_ && fault_.empty() && !text.empty())) {

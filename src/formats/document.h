@@ -41,9 +41,16 @@ struct Languages {
   std::string to;
 };
 
-struct ReadOptions {
-  Languages languages;
+// What a reader must know that is not in the file.
+struct ReadSettings {
   Site site{};
+  std::vector<std::string> columns{};  // of a table, by heading or letter; none: those with prose
+  bool is_overlay =
+      false;  // the output goes where Android falls back on the source for what it lacks
+};
+
+struct ReadOptions : ReadSettings {
+  Languages languages;
 };
 
 // A document is held in memory. docs/limits.md gives what one at each of these limits takes.

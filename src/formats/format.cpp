@@ -1,11 +1,14 @@
 #include "formats/format.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/ascii.h"
 #include "base/encoding.h"
 #include "base/error.h"
+#include "formats/splice/escapes.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -16,6 +19,8 @@ namespace regard {
     extern Reader function; \
     return function;        \
   }()
+
+constexpr std::string_view kXmlCharset = R"(^<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+))";
 
 // clang-format off
 constexpr auto kFormats = std::to_array<Format>({
@@ -36,6 +41,28 @@ constexpr auto kFormats = std::to_array<Format>({
      .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::json},
     {.name = "docx", .title = "Word", .extensions = ".docx", .reader = READER(read_docx),
      .is_binary = true, .merging = Merging::segments},
+    {.name = "xliff", .title = "XLIFF", .extensions = ".xlf .xliff", .reader = READER(read_xliff),
+     .merging = Merging::catalogue, .charset_pattern = kXmlCharset},
+    {.name = "android", .title = "Android XML", .extensions = ".xml", .reader = READER(read_android),
+     .is_opt_in = true, .merging = Merging::catalogue, .charset_pattern = kXmlCharset},
+    {.name = "strings", .title = "Apple strings", .extensions = ".strings", .reader = READER(read_strings),
+     .refuses_byte_order_mark = true, .merging = Merging::catalogue},
+    {.name = "xcstrings", .title = "Xcode catalogue", .extensions = ".xcstrings", .reader = READER(read_xcstrings),
+     .refuses_byte_order_mark = true, .merging = Merging::catalogue},
+    {.name = "yaml", .title = "YAML", .extensions = ".yml .yaml", .reader = READER(read_yaml),
+     .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::catalogue},
+    {.name = "properties", .title = "Java properties", .extensions = ".properties", .reader = READER(read_properties),
+     .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::catalogue},
+    {.name = "csv", .title = "CSV", .extensions = ".csv .tsv", .reader = READER(read_csv),
+     .is_opt_in = true, .has_columns = true},
+    {.name = "xlsx", .title = "Excel", .extensions = ".xlsx", .reader = READER(read_xlsx),
+     .is_binary = true, .is_opt_in = true, .has_columns = true, .merging = Merging::segments},
+    {.name = "pptx", .title = "PowerPoint", .extensions = ".pptx", .reader = READER(read_pptx),
+     .is_binary = true, .merging = Merging::segments},
+    {.name = "odf", .title = "OpenDocument", .extensions = ".odt .odp .ods", .reader = READER(read_odf),
+     .is_binary = true, .has_columns = true, .merging = Merging::segments},
+    {.name = "epub", .title = "EPUB", .extensions = ".epub", .reader = READER(read_epub),
+     .is_binary = true, .merging = Merging::segments},
 });
 // clang-format on
 
@@ -47,15 +74,11 @@ constexpr auto kUnreadKinds = std::to_array<std::pair<std::string_view, std::str
     {"Word 97", ".doc"},
     {"Word template or macro", ".docm .dot .dotx .dotm"},
     {"RTF", ".rtf"},
-    {"OpenDocument", ".odt .ods .odp .fodt"},
-    {"Pages", ".pages"},
-    {"Excel", ".xls .xlsx .xlsm"},
-    {"PowerPoint", ".ppt .pptx"},
-    {"EPUB", ".epub"},
-    {"CSV", ".csv .tsv"},
-    {"XML", ".xml .resx .plist .dita"},
-    {"XLIFF", ".xlf .xliff .tmx"},
-    {"YAML", ".yml .yaml"},
+    {"flat or template OpenDocument", ".fodt .fods .fodp .ott .ots .otp .odg"},
+    {"Pages, Numbers or Keynote", ".pages .numbers .key"},
+    {"Excel 97 or macro", ".xls .xlsm .xlsb"},
+    {"PowerPoint 97 or macro", ".ppt .pptm"},
+    {"XML", ".resx .plist .stringsdict .dita .tmx"},
     {"TOML", ".toml"},
     {"JSON Lines", ".jsonl .ndjson"},
     {"Jupyter notebook", ".ipynb"},
@@ -65,8 +88,6 @@ constexpr auto kUnreadKinds = std::to_array<std::pair<std::string_view, std::str
     {"SubStation Alpha", ".ass .ssa"},
     {"TTML", ".ttml .dfxp"},
     {"compiled gettext", ".mo .gmo"},
-    {"Java properties", ".properties"},
-    {"Apple strings", ".strings .xcstrings"},
     {"Fluent", ".ftl"},
     {"mail", ".eml .mbox .msg .ics .vcf"},
     {"configuration", ".ini .cfg .conf .cnf .env .lock .desktop .service .cmake .mk .gradle .tf"},
@@ -90,6 +111,8 @@ bool is_configuration(const std::filesystem::path& path) {
       R"(|(?:(?:dev|tests?|docs?|build|ci|lint)[-_.])?(?:requirements|constraints)(?:[-_.][a-z\d.]+)?)"
       R"(|requirements/(?:base|common|dev|prod|production|local|tests?|docs?|lint|ci|main))\.txt)"
       R"(|(?:package|package-lock|composer|tsconfig|jsconfig)\.json)"
+      R"(|(?:pom|androidmanifest|web)\.xml|(?:gradle|gradle-wrapper|local|application|log4j2?)\.properties)"
+      R"(|(?:(?:docker-)?compose|mkdocs|_config|pubspec|pnpm-lock|database|application)\.ya?ml)"
       R"(|(?:gnu)?makefile|dockerfile|gemfile|procfile|cname|_redirects|_headers|\.env)$)");
   return has_match(path.native(), pattern);
 }
@@ -116,13 +139,13 @@ std::string Format::decode(std::string_view bytes, std::string_view what) const 
 }
 
 std::unique_ptr<Document> Format::read(std::string content, const Languages& languages,
-                                       const Site& site) const {
+                                       const ReadSettings& settings) const {
   check_document_size(content.size(), most_bytes());
   if (streaming == Streaming::none && !is_binary) {
     check_part_count(std::max(std::ranges::count(content, '\n'), std::ranges::count(content, '\r')),
                      "lines");
   }
-  return reader(std::move(content), {languages, site});
+  return reader(std::move(content), {settings, languages});
 }
 
 std::span<const Format> all_formats() { return kFormats; }
@@ -153,6 +176,16 @@ std::optional<std::string_view> unread_kind_of(const std::filesystem::path& path
     if (has_extension(path, extensions) && format_of(path) == nullptr) return title;
   }
   return std::nullopt;
+}
+
+std::string why_unread(std::string_view kind, const std::filesystem::path& path) {
+  const std::string advice =
+      kind == "PDF"
+          ? fmt::format("this translates its text: pdftotext '{}' - | regard --format text",
+                        replace_characters(path.native(), "'", {"'\\''"}))
+          : fmt::format("convert it, or say with --format that it is one of: {}",
+                        fmt::join(format_names(), ", "));
+  return fmt::format("regard does not read {} files; {}", kind, advice);
 }
 
 }  // namespace regard

@@ -16,7 +16,7 @@ namespace regard {
 enum class Streaming { none, by_line, by_paragraph };
 
 // How an output that exists is brought up to date; each is a file in documents/update/.
-enum class Merging { text, json, po, segments };
+enum class Merging { text, json, po, catalogue, segments };
 
 struct Format {
   std::string_view name;        // as --format takes it
@@ -27,6 +27,7 @@ struct Format {
   bool is_binary = false;                // its reader takes the file's bytes, not decoded text
   bool is_opt_in = false;                // in a folder, it is copied unless --include names it
   bool refuses_byte_order_mark = false;  // the programs that read it do not accept one
+  bool has_columns = false;
   Merging merging = Merging::text;
   std::string_view block_tags{};       // elements before which a line is cut in two for merging
   std::string_view charset_pattern{};  // finds the name with which a file declares its encoding
@@ -39,7 +40,7 @@ struct Format {
   std::string decode(std::string_view bytes, std::string_view what) const;
   // Checks the content's size, and calls the reader.
   std::unique_ptr<Document> read(std::string content, const Languages& languages,
-                                 const Site& site = {}) const;
+                                 const ReadSettings& settings = {}) const;
 };
 
 std::span<const Format> all_formats();
@@ -53,5 +54,7 @@ const Format* format_of(const std::filesystem::path& path);
 // The name of a kind of file, such as "PDF" or "source code", that has no format here and would be
 // ruined if it were translated as lines.
 std::optional<std::string_view> unread_kind_of(const std::filesystem::path& path);
+// What to tell someone who gave such a file.
+std::string why_unread(std::string_view kind, const std::filesystem::path& path);
 
 }  // namespace regard

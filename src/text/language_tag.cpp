@@ -77,6 +77,18 @@ DirectionFit direction_fit(const std::string& asked_from, const std::string& ask
   return {reading > LanguageFit::none && writing > LanguageFit::other_script, writing, reading};
 }
 
+std::string with_region(const std::string& language) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::Locale locale(language.c_str());
+  // Word names the script of Serbian and the like, but tells Chinese by its region alone.
+  const bool has_script = *locale.getScript() && primary_language(language) != "zh";
+  const std::string script = has_script ? fmt::format("-{}", locale.getScript()) : "";
+  locale.addLikelySubtags(status);
+  return *locale.getCountry()
+             ? fmt::format("{}{}-{}", locale.getLanguage(), script, locale.getCountry())
+             : language;
+}
+
 std::string with_underscores(std::string tag) {
   std::ranges::replace(tag, '-', '_');
   return tag;

@@ -43,6 +43,9 @@ struct DirectionFit {
 DirectionFit direction_fit(const std::string& asked_from, const std::string& asked_to,
                            const std::string& from, const std::string& to);
 
+// "fr-FR" for "fr": office programs choose a dictionary by language and region.
+std::string with_region(const std::string& language);
+
 // "pt_BR", as gettext and Flutter write it.
 std::string with_underscores(std::string tag);
 

@@ -10,7 +10,7 @@
 #include "base/futures.h"
 #include "base/unicode.h"
 #include "documents/pipeline.h"
-#include "formats/office/zip_archive.h"
+#include "formats/xml/zip_archive.h"
 #include "support/word_files.h"
 
 namespace regard {

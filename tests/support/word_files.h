@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "formats/office/zip_archive.h"
+#include "formats/xml/zip_archive.h"
 
 namespace regard::fake {
 

@@ -18,7 +18,7 @@ struct MergeInput {
   std::vector<Block> blocks;  // none for a first translation, or a catalogue that people wrote
   bool redo = false;          // options have changed: translate what nobody corrected again
   bool removes = true;        // false if the record is of another source, whose keys must stay
-  Site site{};
+  ReadSettings settings{};
 };
 
 // A person's words, for which the new output has no place, or another place.
@@ -73,6 +73,7 @@ class Merge {
 std::unique_ptr<Merge> merge_text(MergeInput input);
 std::unique_ptr<Merge> merge_json(MergeInput input);
 std::unique_ptr<Merge> merge_po(MergeInput input);
+std::unique_ptr<Merge> merge_catalogue(MergeInput input);
 std::unique_ptr<Merge> merge_segments(MergeInput input);
 
 class OutputError : public Error {
@@ -88,6 +89,8 @@ auto reading_output(const auto& work) {
   }
 }
 
+// For the formats of merge_catalogue(): whether the output is not as recorded. It needs no source.
+bool catalogue_is_edited(const MergeInput& input);
 // For the formats of merge_text(): whether neither side has changed, found without parsing them.
 bool text_is_as_recorded(const Format& format, std::string_view source, std::string_view output,
                          std::span<const Block> blocks);

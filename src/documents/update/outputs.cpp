@@ -12,6 +12,8 @@ std::unique_ptr<Merge> merge_by_format(MergeInput input) {
       return merge_json(std::move(input));
     case Merging::po:
       return merge_po(std::move(input));
+    case Merging::catalogue:
+      return merge_catalogue(std::move(input));
     case Merging::segments:
       return merge_segments(std::move(input));
     default:
@@ -49,10 +51,10 @@ bool holds_persons_work(const fs::path& output, const Record& record) {
   bool edited = true;
   error_of([&] {
     std::string_view mark;
-    edited =
-        merge_by_format({*format, record.languages, format->merging == Merging::json ? "{}" : "",
-                         read_output(output, *format, mark), record.blocks})
-            ->edited;
+    const MergeInput input{*format, record.languages, format->merging == Merging::json ? "{}" : "",
+                           read_output(output, *format, mark), record.blocks};
+    edited = format->merging == Merging::catalogue ? catalogue_is_edited(input)
+                                                   : merge_by_format(input)->edited;
   });
   return edited;
 }

@@ -26,8 +26,8 @@ std::vector<std::size_t> same_markup(const std::vector<std::string>& ours,
 }  // namespace
 
 Rendering::Rendering(const Format& format, std::string content, const Languages& languages,
-                     const Site& site)
-    : document_(format.read(std::move(content), languages, site)), language_(languages.from) {
+                     const ReadSettings& settings)
+    : document_(format.read(std::move(content), languages, settings)), language_(languages.from) {
   for (const Source& segment : all()) {
     translations_.push_back({.text = segment.text, .kept = segment.keep, .spans = segment.spans});
   }

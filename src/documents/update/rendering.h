@@ -8,7 +8,7 @@ namespace regard {
 class Rendering {
  public:
   Rendering(const Format& format, std::string content, const Languages& languages,
-            const Site& site = {});
+            const ReadSettings& settings = {});
 
   const std::vector<Source>& all() const { return document_->segments(); }
   // The stretches of the file that translation may change, in order.

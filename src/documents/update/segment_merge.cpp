@@ -20,7 +20,7 @@ class SegmentMerge final : public Merge {
  public:
   explicit SegmentMerge(MergeInput input)
       : input_(std::move(input)),
-        rendering_(input_.format, input_.source, input_.languages),
+        rendering_(input_.format, input_.source, input_.languages, input_.settings),
         sources_(digests_of(rendering_.all())),
         corrected_(sources_.size()) {
     if (input_.output && !input_.blocks.empty()) read_output();
@@ -55,7 +55,7 @@ class SegmentMerge final : public Merge {
     merged.blocks.push_back(
         {.source = {stable_hash(input_.source)}, .lines = {{stable_hash(merged.content)}}});
     const std::vector<Digest> written =
-        digests_of(input_.format.read(merged.content, input_.languages)->segments());
+        digests_of(input_.format.read(merged.content, in_target(), input_.settings)->segments());
     // A translation may be read back as no segment or as two, so they are matched by their texts.
     const std::vector<int> lines =
         match_versions(written, digests_of(rendering_.with(translations)));
@@ -77,11 +77,11 @@ class SegmentMerge final : public Merge {
     std::vector<std::uint64_t> sentences{};
   };
 
+  Languages in_target() const { return {input_.languages.to, input_.languages.to}; }
+
   void read_output() {
-    reading_output([&] {
-      parsed_.emplace(input_.format, *input_.output,
-                      Languages{input_.languages.to, input_.languages.to});
-    });
+    reading_output(
+        [&] { parsed_.emplace(input_.format, *input_.output, in_target(), input_.settings); });
     needs_backup = input_.blocks.front().lines != std::vector{Digest{stable_hash(*input_.output)}};
     std::vector<Digest> recorded;
     std::vector<std::size_t> owners;
@@ -97,7 +97,8 @@ class SegmentMerge final : public Merge {
     const std::vector<int> matches = match_versions(recorded, found);
     for (int i = 0; i < std::ssize(found); ++i) {
       if (matches[i] == kUnmatched) {
-        displace({{}, true, i}, "the source has no paragraph for it", "");
+        // If nobody has saved the file, it is a cell that only reads as prose in translation.
+        displace({{}, needs_backup, i}, "the source has no paragraph for it", "");
         continue;
       }
       Earlier& owner = earlier_[owners[matches[i]]];

@@ -61,7 +61,7 @@ class TextMerge final : public Merge {
   explicit TextMerge(MergeInput input)
       : input_(std::move(input)),
         output_(input_.output ? *input_.output : std::string_view()),
-        rendering_(input_.format, input_.source, input_.languages, input_.site),
+        rendering_(input_.format, input_.source, input_.languages, input_.settings),
         blocks_(find_blocks(input_.format, input_.source, rendering_)) {
     read_output();
     match_sources();
@@ -254,7 +254,7 @@ class TextMerge final : public Merge {
       const std::string& language = input_.languages.to;
       error_of([&] {
         parsed_.emplace(input_.format, std::string(output_), Languages{language, language},
-                        input_.site);
+                        input_.settings);
       });
     }
     if (!parsed_ || earlier.is_mixed || earlier.runs.size() != 1) return {};

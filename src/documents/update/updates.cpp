@@ -53,7 +53,7 @@ bool has_content(const fs::path& path) {
 
 const Format* merged_format(const Job& job, const Plan& plan) {
   if (job.inputs.size() != 1 || plan.options.jsonl || plan.alternatives) return nullptr;
-  const auto& [input, format, site] = job.inputs.front();
+  const auto& [input, format, settings] = job.inputs.front();
   const bool fits = format->streaming == Streaming::none || input.size() <= kLargestMergedText;
   return is_named_file(input) && fits ? format : nullptr;
 }
@@ -69,7 +69,7 @@ std::uint64_t hash_of_inputs(const Job& job) {
 }
 
 bool is_keyed(const Format& format) {
-  return format.merging == Merging::json || format.merging == Merging::po;
+  return format.merging != Merging::text && format.merging != Merging::segments;
 }
 
 // So that make sees the output as made.
@@ -328,7 +328,7 @@ bool Updates::decide_by_merge(Target& target, const Job& job) try {
           record.source != target.record.source && target.state &&
           fs::is_regular_file(target.state->folder() / record.source, absent);
       return merge_by_format({format, target.record.languages, source, output, record.blocks, redo,
-                              !is_of_another, job.inputs.front().site});
+                              !is_of_another, job.inputs.front().settings});
     });
     if (!target.merge || merge->surprises <= target.merge->surprises)
       target.merge = std::move(merge);
@@ -349,7 +349,7 @@ bool Updates::adopt(Target& target, const Job& job) {
                      read_whole(job.inputs.front(), plan_.options.encoding).content,
                      std::nullopt,
                      {}};
-    input.site = job.inputs.front().site;
+    input.settings = job.inputs.front().settings;
     const auto blocks_of = [](MergeInput given) {
       const std::unique_ptr<Merge> merge = merge_by_format(std::move(given));
       MovedBlocks none;
@@ -408,7 +408,7 @@ Merge& Updates::merge_of(const Job& job) {
                             .source = std::move(source.content),
                             .output = {},
                             .blocks = {},
-                            .site = origin.site});
+                            .settings = origin.settings});
   });
   target.merge->settle(moved_);
   return *target.merge;

@@ -287,16 +287,16 @@ class MessageReader {
   }
 
   // What the translator sees of a placeholder: "1" where it is known to be one.
-  std::string_view shown_for(std::string_view placeholder, std::size_t at,
-                             const Context& context) const {
+  std::string shown_for(std::string_view placeholder, std::size_t at,
+                        const Context& context) const {
     static const RE2 argument(R"(^\{?\s*([^\s{},]+))");
     std::string name;
     has_match(placeholder, argument, &name);
     if (const auto known = context.is_one.find(name); known != context.is_one.end())
       return known->second ? "1" : "{count}";
-    return (context.is_for_one || is_singular_form(at)) && stands_for_number(placeholder)
-               ? "1"
-               : placeholder;
+    const int count = context.is_for_one || is_singular_form(at) ? 1 : context.count;
+    return count > 0 && stands_for_number(placeholder) ? std::to_string(count)
+                                                       : std::string(placeholder);
   }
 
   // Reads what `rest` starts with, and returns its end.
@@ -379,6 +379,7 @@ class MessageReader {
   std::size_t add_tag(Pieces& pieces, std::string_view text, const Tag& tag) const {
     Range range = tag.bytes;
     Piece piece = tag.piece(bytes_of(range), tag.is_end ? Role::argument : Role::kept);
+    if (range.of(text).find(kElementMark) != kNowhere) piece.unpaired = Role::boundary;
     const std::size_t next = skip_until(text, range.end, "<");
     const std::string end_tag = "</" + tag.name + ">";
     if (is_listed(tag.name, "code kbd tt samp pre") && text.substr(next).starts_with(end_tag)) {

@@ -17,7 +17,12 @@ struct MessageContext {
   const Languages& languages;
   int line;
   bool is_for_one;  // it is the singular of a pair, so its count is shown to the translator as 1
+  int count = 0;    // if it is not 0, another count to show, as Polish has a form for 3
 };
+
+// In a message, a tag with this attribute stands for an element of the XML file around it. Such a
+// tag must stay nested as it is. U+FDD0 is reserved for programs' own use.
+inline constexpr std::string_view kElementMark = "\uFDD0";
 
 void read_message(SplicedDocument& document, Range bytes, const MessageContext& context);
 

@@ -14,7 +14,8 @@ struct LightMarkup {
   Role role = Role::open;
 };
 
-const std::array<LightMarkup, 9> kLightMarkup{{
+const std::array<LightMarkup, 10> kLightMarkup{{
+    {{R"(\^\[([^\[\]]+)\]\(\w+: ?\w+\))"}},  // Apple's ^[text](inflect: true)
     {{R"(\B(?::[\w:+-]+:)?`([^`<>]*[^`<>\s])\s+<[^`<>]+>`_{0,2})"}},  // `text <url>`_
     {{R"(\B:[\w:+-]+:`[^`]+`|\B`[^`]+`_{1,2}|\$\$)"}, Role::kept},    // :role:`name`, Chrome's $
     {{R"(\[\[[^\[\]|]+\|([^\[\]]+)\]\])"}},                           // [[page|text]]

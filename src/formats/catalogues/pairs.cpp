@@ -19,17 +19,6 @@ std::vector<Source> segments_of(const std::string& message) {
   return document.segments();
 }
 
-void add_pair(std::string source, std::string target, std::vector<TextPair>& pairs) {
-  if (source.empty() || target.empty()) return;
-  if (source.find_first_of("<&_|\n") != kNowhere) {
-    const std::vector<Source> sources = segments_of(source), targets = segments_of(target);
-    for (std::size_t i = 0; i < sources.size() && sources.size() == targets.size(); ++i) {
-      if (sources[i].text != source) pairs.push_back({sources[i].text, targets[i].text});
-    }
-  }
-  pairs.push_back({std::move(source), std::move(target)});
-}
-
 bool same_language(std::string_view a, std::string_view b) {
   return primary_language(a) == primary_language(b);
 }
@@ -154,6 +143,17 @@ std::vector<TextPair> pairs_in_tmx(std::string_view bytes, const Languages& lang
 }
 
 }  // namespace
+
+void add_pair(std::string source, std::string target, std::vector<TextPair>& pairs) {
+  if (source.empty() || target.empty()) return;
+  if (source.find_first_of("<&_|\n") != kNowhere) {
+    const std::vector<Source> sources = segments_of(source), targets = segments_of(target);
+    for (std::size_t i = 0; i < sources.size() && sources.size() == targets.size(); ++i) {
+      if (sources[i].text != source) pairs.push_back({sources[i].text, targets[i].text});
+    }
+  }
+  pairs.push_back({std::move(source), std::move(target)});
+}
 
 void add_pairs(const PoEntry& entry, std::vector<TextPair>& pairs) {
   if (entry.is_fuzzy() || entry.translations.empty()) return;

@@ -5,12 +5,12 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "formats/catalogues/directives.h"
 #include "formats/catalogues/gettext.h"
 #include "formats/catalogues/message.h"
 #include "formats/catalogues/program_values.h"
 #include "text/language_tag.h"
 #include "text/patterns.h"
-#include "text/protect/placeholders.h"
 
 namespace regard {
 namespace {
@@ -22,45 +22,6 @@ constexpr std::array kNumberedFormats{"c-format",    "objc-format", "php-format"
 constexpr std::array kOtherPrintfFormats{"python-format", "javascript-format",
                                          "lua-format",    "tcl-format",
                                          "elisp-format",  "gcc-internal-format"};
-
-// The directives that take an argument.
-std::vector<Range> find_directives(std::string_view text) {
-  std::vector<Range> directives;
-  for (std::size_t at = 0; (at = text.find('%', at)) != kNowhere;) {
-    const Range directive{at, skip_directive(text, at)};
-    if (!is_one_of(text[directive.end - 1], "%m")) directives.push_back(directive);
-    at = directive.end;
-  }
-  return directives;
-}
-
-// "%s has %d" as "%1$s has %2$d", if that can be done and could matter.
-std::optional<std::string> with_numbers(std::string text) {
-  const std::vector<Range> directives = find_directives(text);
-  const auto is_special = [&](Range at) { return at.of(text).find_first_of("$*(") != kNowhere; };
-  if (directives.size() < 2 || std::ranges::any_of(directives, is_special)) return std::nullopt;
-  std::string numbered;
-  std::size_t position = 0;
-  for (std::size_t i = 0; i < directives.size(); ++i) {
-    const std::size_t begin = std::exchange(position, directives[i].begin + 1);
-    numbered += fmt::format("{}{}$", Range{begin, position}.of(text), i + 1);
-  }
-  return numbered + text.substr(position);
-}
-
-// Takes the numbers out again if the translation left the directives in order.
-std::string without_needless_numbers(const std::string& text) {
-  std::string plain;
-  std::size_t position = 0;
-  int number = 0;
-  for (const Range directive : find_directives(text)) {
-    const std::string start = fmt::format("%{}$", ++number);
-    if (!directive.of(text).starts_with(start)) return text;
-    plain += Range{position, directive.begin + 1}.of(text);
-    position = directive.begin + start.size();
-  }
-  return plain + text.substr(position);
-}
 
 // As gettext writes it: on one line, or else a line of the file for each line of the text.
 std::string po_quoted(std::string_view text, std::string_view line_end) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/ascii.h"
+#include "formats/catalogues/yaml_tree.h"
 #include "formats/markdown/markdown.h"
 #include "text/patterns.h"
 
@@ -17,9 +18,7 @@ constexpr Syntax kTomlLiteral{
 
 // French, with its space before a colon, often cannot stay a plain scalar.
 std::string quote_if_not_plain(std::string_view text) {
-  static const RE2 syntax(
-      R"(^[-?:,\[\]{}#&*!|>'"%@`]|:(\s|$)|\s#|^(?i:y|n|yes|no|on|off|true|false|null|~|[-+.:\w]*\d[-+.:\w]*)$)");
-  if (!has_match(text, syntax)) return std::string(text);
+  if (!needs_yaml_quotes(text)) return std::string(text);
   return '\'' + kYamlSingleQuoted.escape(text) + '\'';
 }
 

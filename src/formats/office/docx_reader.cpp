@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/ascii.h"
@@ -36,32 +35,14 @@ Role role_in_run(const XmlElement& element) {
   return is_unseen ? Role::mark : Role::object;
 }
 
-class ParagraphReader {
+class ParagraphReader : public RunsReader {
  public:
   ParagraphReader(std::string_view file, const XmlElement& paragraph)
-      : file_(file), position_(paragraph.start_tag.end) {
+      : RunsReader(file, paragraph) {
     read_children(paragraph);
   }
 
-  ParagraphRuns finish(Pieces& pieces) {
-    for (auto begin = items_.begin(); begin != items_.end();) {
-      const auto end = std::find_if(begin + 1, items_.end(), [](const Item& item) {
-        return item.piece.role == Role::boundary;
-      });
-      add_pieces({begin, end}, pieces);
-      begin = end;
-    }
-    return std::move(paragraph_);
-  }
-
  private:
-  // A piece, or the whole of a text element.
-  struct Item {
-    Piece piece;
-    bool is_text = false;
-    std::string format{};
-    bool is_contained = false;
-  };
   // Word's fields are marks among the runs: begin, an instruction, separate, a result, end.
   struct Field {
     std::size_t item;
@@ -69,12 +50,6 @@ class ParagraphReader {
     const XmlElement* container;
     bool is_link = false;
   };
-
-  // Takes every byte since the last piece, so that white space between elements is not lost.
-  Range take(std::size_t end) { return {std::exchange(position_, end), end}; }
-  void add(Role role, std::size_t end, std::string text = {}) {
-    items_.push_back({{role, take(end), std::move(text)}});
-  }
 
   void read_children(const XmlElement& parent) {
     for (const XmlElement& child : parent.children) {
@@ -158,9 +133,7 @@ class ParagraphReader {
     const Range text =
         keeps_space ? element.content() : without_white_edges(file_, element.content());
     if (text.empty()) return add(Role::mark, element.bytes().end);
-    const Range open = take(text.begin);
-    items_.push_back({{Role::word, take(text.end)}, true, format, container_ != nullptr});
-    paragraph_.texts.push_back({{open, take(element.bytes().end)}, keeps_space});
+    add_text(text, element.bytes().end, format, container_ != nullptr, keeps_space);
   }
 
   // A link's text is a span. Any other field's result is worked out by Word, and is one kept part.
@@ -184,59 +157,8 @@ class ParagraphReader {
     add(is_end ? Role::close : Role::open, end, name);
   }
 
-  static std::string commonest_format(std::span<const Item> items) {
-    std::map<std::string, std::size_t> sizes{{"", 0}};
-    for (const Item& item : items) {
-      if (item.is_text && !item.is_contained) sizes[item.format] += item.piece.bytes.size();
-    }
-    return std::ranges::max_element(sizes, {}, [](const auto& size) { return size.second; })->first;
-  }
-
-  // The last text that has the first item's format, with nothing but marks between.
-  static std::size_t end_of_format(std::span<const Item> items) {
-    std::size_t last = 0;
-    for (std::size_t i = 1; i < items.size(); ++i) {
-      if (items[i].is_text && items[i].format == items[0].format) {
-        last = i;
-      } else if (items[i].is_text ||
-                 (items[i].piece.role != Role::mark && items[i].piece.role != Role::word)) {
-        break;
-      }
-    }
-    return last;
-  }
-
-  void add_pieces(std::span<const Item> items, Pieces& pieces) {
-    const std::string plain = commonest_format(items);
-    std::size_t span_end = kNowhere;
-    std::string_view span_name;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const Range bytes = items[i].piece.bytes;
-      if (!items[i].is_text) {
-        pieces.add(items[i].piece);
-        continue;
-      }
-      if (span_end == kNowhere && items[i].format != plain) {
-        span_end = i + end_of_format(items.subspan(i));
-        span_name = mentions(items[i].format, "vertAlign") ? "sup" : "";
-        pieces.add(Role::open, {bytes.begin, bytes.begin}, span_name);
-      }
-      paragraph_.slots.push_back({bytes.begin, span_end == kNowhere});
-      pieces.add(Role::mark, {bytes.begin, bytes.begin});
-      add_text_with_references(pieces, file_, bytes);
-      if (span_end == i) {
-        span_end = kNowhere;
-        pieces.add(Role::close, {bytes.end, bytes.end}, span_name);
-      }
-    }
-  }
-
-  std::string_view file_;
-  std::size_t position_;
   const XmlElement* container_ = nullptr;
   std::vector<Field> fields_;
-  std::vector<Item> items_;
-  ParagraphRuns paragraph_;
 };
 
 }  // namespace
@@ -248,8 +170,8 @@ bool is_word_element(const XmlElement& element, std::string_view names) {
           element.space == "http://purl.oclc.org/ooxml/wordprocessingml/main");
 }
 
-ParagraphRuns read_paragraph(std::string_view file, const XmlElement& paragraph, Pieces& pieces) {
-  return ParagraphReader(file, paragraph).finish(pieces);
+void read_word_paragraph(SplicedDocument& document, const XmlElement& paragraph, int number) {
+  ParagraphReader(document.bytes(), paragraph).add_to(document, number);
 }
 
 }  // namespace regard

@@ -1,32 +1,17 @@
 // What a translated Word document must say about itself.
-#include <unicode/locid.h>
-
 #include "base/ascii.h"
 #include "formats/office/docx.h"
+#include "text/language_tag.h"
 #include "text/patterns.h"
 
 namespace regard {
 namespace {
 
-// Word chooses a dictionary by language and region: fr-FR.
-std::string with_region(const std::string& language) {
-  UErrorCode status = U_ZERO_ERROR;
-  icu::Locale locale(language.c_str());
-  // Word names the script of Serbian and the like, but tells Chinese by its region alone.
-  const bool has_script = *locale.getScript() && primary_language(language) != "zh";
-  const std::string script = has_script ? fmt::format("-{}", locale.getScript()) : "";
-  locale.addLikelySubtags(status);
-  return *locale.getCountry()
-             ? fmt::format("{}{}-{}", locale.getLanguage(), script, locale.getCountry())
-             : language;
-}
-
 // Puts `element` among the children of `parent`, before the first that is one of `later`, since
 // Word insists on the schema's order. Each # in it becomes the parent's prefix.
 void insert_child(std::string& xml, const XmlElement& parent, std::string element,
                   std::string_view later) {
-  const std::string_view tag = parent.start_tag.of(xml);
-  const std::string prefix(tag.substr(1, tag.find(parent.name) - 1));
+  const std::string prefix = parent.prefix(xml);
   element = replace_characters(element, "#", {prefix});
   if (parent.end_tag.empty()) {
     xml.replace(parent.start_tag.end - 2, 2,

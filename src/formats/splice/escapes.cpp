@@ -1,5 +1,6 @@
 #include "formats/splice/escapes.h"
 
+#include <fmt/format.h>
 #include <gumbo.h>
 #include <unicode/utf16.h>
 
@@ -53,6 +54,18 @@ std::string defuse_tags(std::string_view word) {
 std::string escape_quoted(std::string_view text) {
   return replace_characters(text, "\"\\\a\b\f\n\r\t\v",
                             {"\\\"", "\\\\", "\\a", "\\b", "\\f", "\\n", "\\r", "\\t", "\\v"});
+}
+
+std::string escape_characters(std::string_view text, const std::function<bool(CodePoint)>& test,
+                              char letter) {
+  std::string escaped;
+  for (CodePoint c; (c = code_point_at(text, c.end));) {
+    const auto unit = [&](unsigned code) { return fmt::format("\\{}{:04X}", letter, code); };
+    escaped += !test(c)                  ? std::string(c.range().of(text))
+               : U16_LENGTH(c.code) == 1 ? unit(c.code)
+                                         : unit(U16_LEAD(c.code)) + unit(U16_TRAIL(c.code));
+  }
+  return escaped;
 }
 
 Unescaped read_quoted(std::string_view text, std::size_t position) {

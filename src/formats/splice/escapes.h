@@ -1,9 +1,11 @@
 // Reading and writing the escapes that formats share: backslashes and character references.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
+#include "base/unicode.h"
 #include "formats/splice/pieces.h"
 
 namespace regard {
@@ -29,6 +31,10 @@ std::string escape_markup(std::string_view word);
 std::string defuse_tags(std::string_view word);
 // For the double-quoted strings of JSON, PO, YAML and TOML.
 std::string escape_quoted(std::string_view text);
+
+// Writes the characters that pass `test` as \u00e9, in UTF-16. Apple's files want a capital U.
+std::string escape_characters(std::string_view text, const std::function<bool(CodePoint)>& test,
+                              char letter = 'u');
 
 struct Unescaped {
   std::string text;  // empty for an escape that stands for nothing known

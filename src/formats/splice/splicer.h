@@ -26,7 +26,7 @@ class SplicedDocument : public Document {
   std::string_view bytes() const { return bytes_; }
   Range file() const { return {0, file_size_}; }
   const Skeleton& skeleton(std::size_t segment) const { return skeletons_[segment]; }
-  int line_at(std::size_t offset) const;
+  virtual int line_at(std::size_t offset) const;
 
   // Adds bytes to read that the file does not hold as such: an unpacked or an unescaped text. They
   // are written only by an edit that renders them.
@@ -42,7 +42,6 @@ class SplicedDocument : public Document {
   // byte before them must belong to no segment.
   void repair_if_changed(Range bytes, std::string (*repair)(std::string_view text));
 
- protected:
   // Adds a segment, but not the edit that writes it. Returns its index.
   std::size_t extract_segment(std::vector<Piece> run, const Syntax& syntax, int line);
 

@@ -16,9 +16,9 @@ using Pattern = re2::LazyRE2;
 
 // printf's directives. In a known format every % starts one; in prose, "5% of" must not match.
 constexpr Pattern kDirective{
-    R"(%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)"};
+    R"(%(?:\d+\$)?(?:#@\w+@|arg\b)|%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)"};
 constexpr Pattern kPercent{
-    R"(%%|%[A-Z][A-Z0-9_]+%|%<\w+>[\d.]*[a-z]?|%#@\w+@)"
+    R"(%%|%[A-Z][A-Z0-9_]+%|%<\w+>[\d.]*[a-z]?|%(?:\d+\$)?(?:#@\w+@|arg\b))"
     R"(|%(?:\d+\$|\([\w.-]+\))?[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjt])[diuxXofeg]|L\d+|[A-Za-z@]))"
     R"(|%\d\d?)"};
 constexpr Pattern kBraces{R"([$#%]?\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})"};
@@ -243,7 +243,7 @@ std::vector<Range> find_literals(std::string_view text, bool unspaced) {
 
 bool stands_for_number(std::string_view literal) {
   static constexpr Pattern kNumeric{
-      R"(%[^A-Za-z(]*(?:\(\w+\)[^A-Za-z]*)?[hlLzjt]*[diufgn]|[$#%]?\{.*(?::[\d.,]*[df]|, *number.*)\})"
+      R"(%arg|%[^A-Za-z(]*(?:\(\w+\)[^A-Za-z]*)?[hlLzjt]*[diufgn]|[$#%]?\{.*(?::[\d.,]*[df]|, *number.*)\})"
       R"(|[$#%:]?[{(]*\s*(?:n|(?i:num\w*|\w*(?:count|number|total|amount)))\s*[})]*s?)"};
   static constexpr Pattern kNoCount{R"(\W*(?i:\w*(?:ac|dis)count)\W*s?)"};
   return literal.find_first_of("%{$#:") == 0 && matches_whole(kNumeric, literal) &&

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/error.h"
 #include "base/unicode.h"
 
@@ -28,71 +29,60 @@ char likeliest_separator(std::string_view text) {
   return kSeparators[std::ranges::max_element(lines) - lines.begin()];
 }
 
-class TableReader {
- public:
-  explicit TableReader(std::string_view text) : rest_(text) {
-    if (rest_.starts_with("sep=") && rest_.size() > 4) {
-      separator_ = rest_[4];
-      rest_.remove_prefix(5);
-    } else {
-      separator_ = likeliest_separator(text);
-    }
-  }
-
-  bool done() const { return rest_.empty(); }
-
-  TableRow row() {
-    TableRow read{line_, {cell()}};
-    while (take(separator_)) read.cells.push_back(cell());
-    take('\r');
-    take('\n');
-    ++line_;
-    return read;
-  }
-
- private:
-  bool take(char c) {
-    const bool found = rest_.starts_with(c);
-    if (found) rest_.remove_prefix(1);
-    return found;
-  }
-
-  std::string cell() {
-    while (take(' ')) {
-    }
-    std::string text = take('"') ? quoted() : "";
-    const std::string_view plain =
-        rest_.substr(0, rest_.find_first_of(std::string{separator_, '\r', '\n'}));
-    rest_.remove_prefix(plain.size());
-    text += plain;
-    return std::string(without_spaces(text, {0, text.size()}).of(text));
-  }
-
-  std::string quoted() {
-    std::string text;
-    while (true) {
-      const std::size_t end = rest_.find('"');
-      if (end == rest_.npos) fail("line {}: a quotation mark opens a cell and never closes", line_);
-      text += rest_.substr(0, end);
-      rest_.remove_prefix(end + 1);
-      if (!take('"')) break;
-      text += '"';
-    }
-    line_ += static_cast<int>(std::ranges::count(text, '\n'));
-    return text;
-  }
-
-  std::string_view rest_;
-  char separator_ = ',';
-  int line_ = 1;
-};
-
 }  // namespace
+
+TableReader::TableReader(std::string_view text) : text_(text) {
+  const bool is_named = text.starts_with("sep=") && text.size() > 4;
+  separator_ = is_named ? text[4] : likeliest_separator(text);
+  position_ = is_named ? 5 : 0;
+}
+
+std::vector<TableCell> TableReader::row() {
+  std::vector<TableCell> cells{cell()};
+  while (take(separator_)) cells.push_back(cell());
+  take('\r');
+  take('\n');
+  ++line_;
+  return cells;
+}
+
+bool TableReader::take(char c) {
+  const bool found = !done() && text_[position_] == c;
+  position_ += found ? 1 : 0;
+  return found;
+}
+
+TableCell TableReader::cell() {
+  const std::string ends{separator_, '\r', '\n'};
+  const std::size_t begin = position_ = skip_over(text_, position_, " ");
+  if (take('"')) {
+    std::string text;
+    do {
+      const std::size_t end = text_.find('"', position_);
+      if (end == kNowhere) fail("line {}: a quotation mark opens a cell and never closes", line_);
+      text += Range{std::exchange(position_, end + 1), end + 1}.of(text_);
+    } while (take('"'));
+    text.pop_back();
+    const Range bytes{begin, position_};
+    position_ = skip_over(text_, position_, " ");
+    if (done() || is_one_of(text_[position_], ends)) {
+      line_ += static_cast<int>(std::ranges::count(text, '\n'));
+      return {bytes, text, true};
+    }
+    // The marks are the text's own, as in: "Hello," she said
+    if (text.find('\n') != kNowhere)
+      fail("line {}: a quotation mark opens a cell, and another is not doubled", line_);
+  }
+  position_ = skip_until(text_, position_, ends);
+  return {{begin, position_}, std::string(Range{begin, position_}.of(text_))};
+}
 
 std::vector<TableRow> read_table(std::string_view text) {
   std::vector<TableRow> rows;
   for (TableReader reader(text); !reader.done();) {
-    TableRow row = reader.row();
+    TableRow row{reader.line(), {}};
+    for (const TableCell& cell : reader.row())
+      row.cells.emplace_back(without_spaces(cell.text, {0, cell.text.size()}).of(cell.text));
     if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(std::move(row));
   }
   return rows;

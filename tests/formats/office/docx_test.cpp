@@ -2,7 +2,7 @@
 #include <random>
 
 #include "formats/notation.h"
-#include "formats/office/xml_tree.h"
+#include "formats/xml/xml_tree.h"
 #include "support/word_files.h"
 
 namespace regard {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.h"
-#include "formats/office/docx.h"
+#include "formats/office/runs.h"
 
 namespace regard {
 namespace {
@@ -37,7 +37,7 @@ class RunWriter {
       if (!part.bytes || is_plain_text(part)) {
         if (text_slot_ != slots_[part.span + 1]) flush_text();
         text_slot_ = slots_[part.span + 1];
-        text_ += splice_.spell(part, kWordText);
+        text_ += splice_.spell(part, kRunText);
       } else if (!part.bytes->empty()) {
         flush_text(place_at(part.bytes->begin).text);
         move_to(place_at(part.bytes->begin));
@@ -98,10 +98,12 @@ class RunWriter {
       move_to(slot);
       splice_.write(text_);
     } else {
+      if (paragraph_.has_one_text_in_a_run) move_to({});
       move_to({slot.run, nullptr});
       const std::size_t begin = file_.find("</", slot.text->close.begin) + 2;
       const std::string_view name = Range{begin, skip_until(file_, begin, "> \t\r\n")}.of(file_);
       splice_.write(fmt::format("<{0} xml:space=\"preserve\">{1}</{0}>", name, text_));
+      if (paragraph_.has_one_text_in_a_run) move_to({});
     }
     text_.clear();
   }
@@ -118,7 +120,7 @@ class RunWriter {
 
 }  // namespace
 
-const Syntax kWordText{[](std::string_view word) { return escape_markup(without_controls(word)); }};
+const Syntax kRunText{[](std::string_view word) { return escape_markup(without_controls(word)); }};
 
 Range ParagraphRuns::with_tags(Range bytes) const {
   const auto widen = [&](const auto& elements) {

@@ -1,4 +1,4 @@
-#include "formats/office/zip_archive.h"
+#include "formats/xml/zip_archive.h"
 
 #include <zip.h>
 

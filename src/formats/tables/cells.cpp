@@ -1,0 +1,191 @@
+#include "formats/tables/cells.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/ascii.h"
+#include "base/unicode.h"
+#include "formats/catalogues/program_values.h"
+#include "formats/splice/escapes.h"
+#include "text/patterns.h"
+
+namespace regard {
+namespace {
+
+// A title and some notes may stand above the headings.
+constexpr int kRowsToHeadings = 20;
+
+std::string folded(std::string_view text) {
+  return lower_cased(without_spaces(text, {0, text.size()}).of(text));
+}
+
+// A number, a date, an id, a formula or the like, although it may have letters.
+bool is_data(std::string_view given) {
+  // clang-format off
+  static const RE2 shapes(
+      R"((?s)=.*|[-+@]\w+\(.*|(?i:true|false|null|nil|nan|n/?a)|#[A-Z/\d]+[!?]?|[{\[]\s*["{\[].*[}\]])"
+      R"(|[A-Z]{1,3}|[A-Z]+(?:[-_/.][A-Z]+)+)");  // USD, TS-RED-XL
+  static const RE2 shapes_with_digits(
+      R"([!-;=?-~]+|(?:[A-Z]{1,4}[\d .,/#-]|[\d .,/#-])+[A-Z]{0,4}|[-+]?[\d.,]+ \pL{1,2})"  // A-1042, SW1A 1AA, 5 kg
+      R"(|(?i:\d+(?:st|nd|rd|th|T|Z)?|[-+/.,:' ]|[ap]\.?m\b|at\b|utc|gmt|[ecmpb][ds]t\b)"
+      R"(|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?)"
+      R"(|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+      R"(|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)+)");
+  // clang-format on
+  const std::string_view text = without_spaces(given, {0, given.size()}).of(given);
+  return !has_letter(text) || RE2::FullMatch(as_piece(text), shapes) ||
+         (text.find_first_of(kDigits) != kNowhere &&
+          RE2::FullMatch(as_piece(text), shapes_with_digits));
+}
+
+// By its heading, the column holds keys, or names that are the same in any language.
+bool holds_names(std::string_view heading) {
+  static const RE2 joint(R"(([a-z])([A-Z]))");
+  static const RE2 names(
+      R"((?:^|.*[^a-z])(?:id|uuid|key|sku|code|slug|handle|ref|url|e-?mail|login|username|surname|author|address|street|city|town)"
+      R"(|(?:first|last|middle|full|given|family|user|file|customer|contact|employee|company)[ _-]?name|(?:created|modified|updated)[ _-]by)(?:[ _]?\d)?)"
+      R"(|(?:company|brand|vendor|manufacturer|supplier|customer|contact|employee|owner|assignee|assigned to|manager|artist))");
+  std::string words(heading);
+  RE2::GlobalReplace(&words, joint, "\\1 \\2");
+  return RE2::FullMatch(folded(words), names);
+}
+
+std::vector<std::span<Cell>> first_rows(std::span<Cell> sheet) {
+  std::vector<std::span<Cell>> rows;
+  while (!sheet.empty() && rows.size() < kRowsToHeadings) {
+    const auto end =
+        std::ranges::find_if(sheet, [&](const Cell& cell) { return cell.row != sheet[0].row; });
+    rows.emplace_back(sheet.begin(), end);
+    sheet = {end, sheet.end()};
+  }
+  return rows;
+}
+
+// The first row that is most of the table's width, if it reads as labels. Else none.
+std::span<const Cell> find_headings(std::span<Cell> sheet) {
+  const std::vector<std::span<Cell>> rows = first_rows(sheet);
+  std::size_t width = 0;
+  for (const std::span<Cell> row : rows) width = std::max(width, row.size());
+  const auto row =
+      std::ranges::find_if(rows, [&](std::span<Cell> one) { return 2 * one.size() > width; });
+  const auto is_label = [](const Cell& cell) {
+    constexpr int kMostSpaces = 5;
+    const std::string text = folded(cell.text);
+    return std::ranges::count(text, ' ') <= kMostSpaces &&
+           !(is_one_of(' ', text) && is_one_of(text.back(), ".!"));
+  };
+  const bool is_headings = rows.size() > 1 && row != rows.end() &&
+                           std::ranges::all_of(*row, is_label) && row->front().is_text &&
+                           has_letter(row->front().text);
+  return is_headings ? *row : std::span<Cell>();
+}
+
+}  // namespace
+
+int column_number(std::string_view letters) {
+  constexpr std::size_t kMostLetters = 3;
+  int number = 0;
+  for (std::size_t i = 0; is_ascii_letter(byte_at(letters, i)); ++i) {
+    if (i == kMostLetters) return -1;
+    number = number * 26 + (letters[i] | ' ') - 'a' + 1;
+  }
+  return number - 1;
+}
+
+void CellChooser::keep(std::string_view text) { kept_.insert(folded(text)); }
+
+void CellChooser::keep_strings_of(std::string_view formula) {
+  static const RE2 string(R"re("((?:[^"]|"")*)")re");
+  static const RE2 search(R"((?i)\b(?:SEARCH|FIND|LEFT|RIGHT|MID|SUBSTITUTE)\()");
+  static const RE2 choices(R"re(^"[^"]*,[^"]*"$)re");
+  constexpr std::size_t kMostFragments = 1000;
+  re2::StringPiece rest = as_piece(formula);
+  for (std::string text; RE2::FindAndConsume(&rest, string, &text);) {
+    RE2::GlobalReplace(&text, "\"\"", "\"");
+    keep(text);
+    const std::string bare = folded(replace_characters(text, "*<>=", {"", "", "", ""}));
+    keep(bare);  // as in COUNTIF(B:B, "<>Done")
+    const bool is_part = is_one_of('*', text) || has_match(formula, search);
+    if (is_part && bare.size() > 2 && fragments_.size() < kMostFragments) fragments_.insert(bare);
+    // The choices of a list that drops down are one string.
+    for (std::size_t at = 0, end = 0; at < text.size() && has_match(formula, choices); at = end + 1)
+      keep(Range{at, end = skip_until(text, at, ",")}.of(text));
+  }
+}
+
+bool CellChooser::is_kept(const std::string& text) const {
+  const std::string lower = kept_.empty() ? "" : folded(text);
+  return kept_.contains(lower) || std::ranges::any_of(fragments_, [&](const std::string& part) {
+           return lower.find(part) != kNowhere;
+         });
+}
+
+void CellChooser::choose(std::span<Cell> sheet) {
+  const std::span<const Cell> headings = find_headings(sheet);
+  for (const Cell& cell : headings) headings_.push_back(cell.text);
+  options_.columns.empty() ? choose_prose(sheet, headings) : choose_named(sheet, headings);
+  for (Cell& cell : sheet)
+    cell.is_chosen = cell.is_chosen && cell.is_text && !is_data(cell.text) && !is_kept(cell.text);
+}
+
+void CellChooser::choose_named(std::span<Cell> sheet, std::span<const Cell> headings) {
+  std::map<int, int> first_row;  // of each column that was asked for
+  for (const std::string& name : options_.columns) {
+    const std::string wanted = folded(name);
+    bool is_heading = false;
+    for (const std::span<Cell> row : first_rows(sheet)) {
+      if (is_heading) break;
+      for (const Cell& cell : row) {
+        if (folded(cell.text) != wanted) continue;
+        is_heading = true;
+        first_row[cell.column] = cell.row + 1;
+      }
+    }
+    const bool is_letters = !is_heading && std::ranges::all_of(wanted, is_ascii_letter) &&
+                            (wanted.size() == 1 || !has_lower(name));
+    const int column = is_letters ? column_number(wanted) : -1;
+    const bool is_column = std::ranges::count(sheet, column, &Cell::column) > 0;
+    if (is_column) first_row[column] = headings.empty() ? 0 : headings.front().row + 1;
+    if (is_heading || is_column) found_.insert(name);
+  }
+  for (Cell& cell : sheet)
+    cell.is_chosen = first_row.contains(cell.column) && cell.row >= first_row[cell.column];
+}
+
+void CellChooser::choose_prose(std::span<Cell> sheet, std::span<const Cell> headings) const {
+  const int heading_row = headings.empty() ? -1 : headings.front().row;
+  std::set<int> of_names, with_prose;
+  for (const Cell& cell : headings) {
+    if (holds_names(cell.text)) of_names.insert(cell.column);
+  }
+  // To a program, a column that has only words such as "active" and "pending" holds its own values.
+  for (const Cell& cell : sheet) {
+    const bool is_token =
+        reader_ == Reader::program && std::ranges::all_of(cell.text, [](char c) {
+          return (c >= 'a' && c <= 'z') || is_ascii_digit(c) || is_one_of(c, "_-.");
+        });
+    if (cell.row > heading_row && !is_token && !with_prose.contains(cell.column))
+      with_prose.insert(cell.column);
+  }
+  for (Cell& cell : sheet) {
+    const bool is_wanted = cell.row > heading_row
+                               ? with_prose.contains(cell.column) && !of_names.contains(cell.column)
+                           : cell.row == heading_row ? reader_ == Reader::person
+                                                     : true;
+    cell.is_chosen = is_wanted && !is_for_program(cell.text, cell.text, options_.languages.from);
+  }
+}
+
+void CellChooser::check_columns() const {
+  constexpr std::size_t kMostShown = 30;
+  for (const std::string& name : options_.columns) {
+    if (found_.contains(name)) continue;
+    fail("it has no column '{}'; give a letter, such as B, or a heading{}{}", name,
+         headings_.empty() ? "" : ": ",
+         fmt::join(std::span(headings_).first(std::min(kMostShown, headings_.size())), ", "));
+  }
+}
+
+}  // namespace regard
