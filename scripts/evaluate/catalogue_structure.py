@@ -122,5 +122,5 @@ def placeholders(format_name: str, data: bytes) -> Any:
     return {
         key: sorted(re.sub(r"\d\$", "", found) for found in PLACEHOLDER.findall(text))
         for key, text in MESSAGE_READERS[format_name](data).items()
-        if isinstance(text, str) and not re.search("choice|plural,", text)
+        if isinstance(text, str) and not re.search(r"\{\w+, ?(choice|plural|select)", text)
     }

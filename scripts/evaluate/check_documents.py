@@ -68,7 +68,11 @@ def word_text(data: bytes) -> bytes:
 def is_right(check: str, format_name: str, source: bytes, output: bytes) -> bool:
     if format_name == "po" and msgfmt_faults(output):
         return False
-    if check == "model" and format_name in MESSAGE_READERS and placeholders(format_name, source) != placeholders(format_name, output):
+    if (
+        check == "model"
+        and format_name in MESSAGE_READERS
+        and placeholders(format_name, source) != placeholders(format_name, output)
+    ):
         return False
     if check != "identity":
         return bool(structure(format_name, source) == structure(format_name, output))
@@ -114,7 +118,9 @@ def main() -> int:
         right = run.returncode == 0 and is_right(options.check, format_name, source, run.stdout)
         if right and options.consumers:
             suffix = Path(name).suffix
-            new = complaints(format_name, suffix, run.stdout) - complaints(format_name, suffix, source)
+            new = complaints(format_name, suffix, run.stdout) - complaints(
+                format_name, suffix, source
+            )
             right = not new
             print(*new, sep="\n", end="\n" if new else "")
         (passed if right else failed)[format_name] += 1

@@ -14,7 +14,9 @@ import pptx
 PACKAGES = ["xlsx", "pptx", "odf", "epub"]
 # Elements that hold formatting or layout inside a paragraph, and that may be split or joined.
 RUNS = {"r", "t", "rPr", "span", "s"}
-TEXT_ATTRIBUTES = re.compile(r"(^|\})(lang|language|country|descr|title|alt|aria-label|fullCalcOnLoad|value|placeholder|content)$")
+TEXT_ATTRIBUTES = re.compile(
+    r"(^|\})(lang|language|country|descr|title|alt|aria-label|fullCalcOnLoad|value|placeholder|content)$"
+)
 
 
 def parts_of(data: bytes) -> dict[str, bytes]:
@@ -51,11 +53,19 @@ def package_structure(format_name: str, data: bytes) -> Any:
             pptx.Presentation(io.BytesIO(data))
     trees = {name: (parse(name, part), part) for name, part in parts_of(data).items()}
     return [
-        (name, (None if name.endswith("html") else part) if tree is None else count_elements(tree, Counter()))
+        (
+            name,
+            (None if name.endswith("html") else part)
+            if tree is None
+            else count_elements(tree, Counter()),
+        )
         for name, (tree, part) in trees.items()
     ]
 
 
 def without_languages(data: bytes) -> dict[str, bytes]:
-    fields = rb"""(lang(?:uage)?=|language[^<>]*>|country=)["']?[\w-]+| fullCalcOnLoad="\w+"|encoding=["'][\w-]+"""
+    fields = (
+        rb"""(lang(?:uage)?=|language[^<>]*>|country=)["']?[\w-]+"""
+        rb"""| fullCalcOnLoad="\w+"|encoding=["'][\w-]+"""
+    )
     return {name: re.sub(fields, b"", part) for name, part in parts_of(data).items()}

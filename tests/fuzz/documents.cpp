@@ -1,4 +1,5 @@
-// Each input is read as every format. What a reader accepts must come back unchanged through the
+// Each input is read as each of the formats that catalogues.cpp and packages.cpp do not take.
+// What a reader accepts must come back unchanged through the
 // splicer, and must still be readable after a hostile translation.
 #include <cstdint>
 #include <cstdio>
@@ -42,8 +43,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const bool has_fields = has("lang") || has("charset") || has("encoding") || has("locale") ||
                           has("<h") || has("<!doctype");
   const bool has_ordinal = has("st") || has("nd") || has("rd") || has("th");
-  for (const std::string& format : regard::format_names()) {
-    if (regard::format_named(format)->is_binary) continue;
+  for (const std::string format :
+       {"lines", "text", "markdown", "mdx", "html", "srt", "vtt", "po", "json"}) {
     check_format(format, text, has_fields || format == "po" || (format == "json" && has_ordinal));
   }
   if (has("<w:p"))

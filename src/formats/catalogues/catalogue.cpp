@@ -7,6 +7,7 @@
 
 #include "formats/catalogues/directives.h"
 #include "formats/catalogues/program_values.h"
+#include "text/language_tag.h"
 #include "text/locale.h"
 #include "text/patterns.h"
 #include "text/protect/placeholders.h"
@@ -133,6 +134,15 @@ void Catalogue::translate(CatalogueEntry& entry, const Message& message, std::st
   entry.texts.push_back(message.text);
   if (!is_for_program(key.empty() ? entry.key : key, message.text, languages.from))
     add_message(*this, message, languages, line);
+}
+
+void Catalogue::check_source_language(const std::string& stated, std::size_t offset) const {
+  const std::string own = primary_language(stated), from = primary_language(languages.from);
+  // An output is read with the target for both languages.
+  if (own != from && is_one_language(own) && is_one_language(from) &&
+      languages.from != languages.to)
+    fail("line {}: its source language is '{}', not '{}'; give --from {}", line_at(offset), stated,
+         languages.from, own);
 }
 
 std::string Catalogue::gap_before(std::size_t offset) const {

@@ -66,6 +66,9 @@ class Catalogue : public SplicedDocument {
   void translate_plural(CatalogueEntry& entry, std::span<const PluralForm> forms, bool honours_zero,
                         std::string_view between = {});
 
+  // An Error if the file says that its source is in another language than the one to translate
+  // from.
+  void check_source_language(const std::string& stated, std::size_t offset) const;
   // A line end and the margin of the line at `offset`, or a space if that starts with other things.
   std::string gap_before(std::size_t offset) const;
 

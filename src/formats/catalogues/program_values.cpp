@@ -132,6 +132,9 @@ bool is_for_program(std::string_view key, std::string_view value, std::string_vi
   if (has_shape_of_code(value)) return true;
   if (is_listed(value, "US IT")) return true;  // seldom meant as the words, whatever their key
 
+  // Rails turns these into the names of methods.
+  if (key == "round_mode" || (key == "order" && is_listed(value, "year month day"))) return true;
+
   // "iconName", "fontFamily" and "icons" are about an icon or a font.
   static const RE2 about(R"((?:^|[^a-z\d])([a-z\d]+)(?:[^a-z\d](?:name|family|list))?[^a-z\d]*$)");
   const std::string words = words_in_key(key);

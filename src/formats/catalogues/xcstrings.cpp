@@ -24,6 +24,7 @@ class XcodeReader {
     if (!language || language->opener != '"' || !strings || strings->opener != '{')
       fail("line 1: not a string catalogue: it lacks \"sourceLanguage\" or \"strings\"");
     source_language_ = text_of(*language);
+    catalogue.check_source_language(source_language_, language->bytes.begin);
     catalogue.separator = ",";
     add_entries(catalogue.root, *strings, 0);
     for (const JsonValue& string : strings->children) add_target(string);

@@ -33,6 +33,7 @@ class XliffReader {
   void set_language(const XmlElement& element, std::string_view source_name,
                     std::string_view target_name) {
     const std::string& wanted = catalogue_.languages.to;
+    catalogue_.check_source_language(attribute(element, source_name), element.start_tag.begin);
     stated_target_ = attribute(element, ascii_lower(target_name));
     const std::string language = primary_language(stated_target_);
     is_other_target_ = !language.empty() && language != primary_language(wanted);

@@ -122,7 +122,7 @@ TEST(Anchors, ARepeatedHeadingKeepsItsNumber) {
 TEST(Anchors, FollowTheSitesGenerator) {
   const auto heading = [](const Site& site, const char* page = "## Salt & pepper\n") {
     return format_named("markdown")
-        ->read(page, {"en", "fr"}, site)
+        ->read(page, {"en", "fr"}, {site})
         ->write(std::vector<Translation>{{"Sel"}});
   };
   EXPECT_EQ(heading({.has_heading_ids = true}), "## Sel {#salt--pepper}\n");

@@ -1,0 +1,125 @@
+"""Keyed catalogues through random changes on both sides, read back by other libraries."""
+
+import json
+import random
+import re
+
+import pytest
+from catalogue_structure import MESSAGE_READERS
+
+NOUNS = {"door": "La porte", "car": "La voiture", "house": "La maison"}
+COLOURS = {"red": "rouge", "green": "verte", "black": "noire"}
+FRENCH = {f"The {n} is {c}.": f"{NOUNS[n]} est {COLOURS[c]}." for n in NOUNS for c in COLOURS}
+
+
+def lines(pattern, entries):
+    return "".join(pattern.format(key=key, text=text) for key, text in entries.items())
+
+
+def xcstrings(entries):
+    strings = {
+        key: {"localizations": {"en": {"stringUnit": {"state": "translated", "value": text}}}}
+        for key, text in entries.items()
+    }
+    return json.dumps({"sourceLanguage": "en", "strings": strings}, indent=2)
+
+
+UNIT = '<trans-unit id="{key}">\n <source>{text}</source>\n</trans-unit>\n'
+WRITERS = {
+    "a.xlf": lambda e: f'<xliff version="1.2"><file><body>\n{lines(UNIT, e)}</body></file></xliff>',
+    "a.xml": lambda e: (
+        "<resources>\n"
+        + lines('  <!-- c -->\n  <string name="{key}">{text}</string>\n', e)
+        + "</resources>"
+    ),
+    "a.strings": lambda e: lines('/* c */\n"{key}" = "{text}";\n\n', e),
+    "a.xcstrings": xcstrings,
+    "a.yml": lambda e: "en:\n" + lines("  g{key}:\n    {key}: {text}  # c\n", e),
+    "a.properties": lambda e: lines("# c\n{key}={text}\n", e).rstrip(),
+}
+FORMATS = {"xlf": "xliff", "xml": "android", "yml": "yaml"}
+
+
+def french_in(path):
+    name = FORMATS.get(path.suffix[1:], path.suffix[1:])
+    messages = MESSAGE_READERS[name](path.read_bytes())
+    if name == "xliff":
+        return dict(
+            zip(re.findall(r'id="(k\d+)"', path.read_text()), messages.values(), strict=True)
+        )
+    return {
+        re.findall(r"k\d+", str(key))[-1]: text
+        for key, text in messages.items()
+        if "en" not in key and text != "en"
+    }
+
+
+def correct(path, key, old, new):
+    text = path.read_text()
+    place = text.index(old, re.search(rf"\b{key}\b", text).end())
+    path.write_text(text[:place] + new + text[place + len(old) :])
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", WRITERS)
+def test_nothing_is_stale_and_no_correction_is_lost(regard, name, seed):
+    rng, output = random.Random(seed), regard.folder / f"fr-{name}"
+    entries = {f"k{n}": text for n, text in enumerate(rng.sample(list(FRENCH), 3))}
+    corrections, written = {}, set()  # by the English
+    for step in range(3, 15):
+        (regard.folder / name).write_text(WRITERS[name](entries))
+        regard("-m", "tiny", "-i", name, "-o", output)
+        found = french_in(output)
+        corrections = {
+            text: words for text, words in corrections.items() if text in entries.values()
+        }
+        assert found == {key: corrections.get(text, FRENCH[text]) for key, text in entries.items()}
+        review = regard.folder / ".regard-review.txt"
+        assert all(words in review.read_text() for words in written - set(found.values()))
+        regard("-i", name, "-o", output, "--check")
+
+        key = rng.choice(list(entries))
+        if entries[key] not in corrections:
+            # Near the model's words, since corrections also steer it.
+            words = corrections[entries[key]] = f"{found[key]} Mot{step}"
+            written.add(words)
+            correct(output, key, found[key], words)
+        key, items = rng.choice(list(entries)), list(entries.items())
+        unused = rng.choice([text for text in FRENCH if text not in entries.values()])
+        change = rng.choice(["add", "change", "rename"] + ["remove"] * (len(entries) - 1))
+        if change in ("add", "rename"):
+            items.insert(
+                rng.randrange(len(items) + 1),
+                (f"k{step}", unused if change == "add" else entries[key]),
+            )
+        entries = {k: unused if k == key and change == "change" else text for k, text in items}
+        if change in ("remove", "rename"):
+            del entries[key]
+
+
+def test_a_file_that_people_wrote_keeps_its_layout_and_its_own_keys(regard):
+    (regard.folder / "en.yml").write_text(
+        "en:\n  a:\n    door: The door is red.\n    # For the shop\n"
+        "    car: |\n      The car is red.\n"
+        "    empty: The car is green.\n  b:\n    house: The house is red.\n"
+    )
+    theirs = (
+        "# Ours\nfr:\n    own: Oui\n    a:\n        empty:\n\n"
+        "        door: 'La porte est rouge !'  # polite\n"
+    )
+    (regard.folder / "fr.yml").write_text(theirs)
+    regard("-m", "tiny", "-i", "en.yml", "-o", "fr.yml")
+    assert (regard.folder / "fr.yml").read_text() == theirs.replace(
+        "empty:", "empty: La voiture est verte."
+    ) + (
+        "        # For the shop\n        car: |\n          La voiture est rouge.\n"
+        "    b:\n      house: La maison est rouge.\n"
+    )
+
+
+def test_androids_own_folder_gets_only_what_is_translated(regard, root):
+    source = root / "tests/samples/android/strings.xml"
+    (regard.folder / "values-fr").mkdir()
+    regard("-i", source, "-o", "values-fr/strings.xml")
+    assert "app_name" not in (regard.folder / "values-fr/strings.xml").read_text()
+    assert '"false">Green Garden<' in regard("-i", source)

@@ -1,0 +1,175 @@
+"""Slides, sheets, OpenDocument and EPUB, read back by other libraries."""
+
+import io
+import re
+import subprocess
+
+import office_files
+import openpyxl
+import pptx
+import pytest
+from conftest import BINARY
+from document_structure import structure
+from office_files import odf_package, saved, zipped
+from openpyxl.worksheet.table import Table
+from package_structure import parts_of
+
+CAR = [("She bought a ", "red", " car.")]
+DOOR, PORTE = "The door is open.", "La porte est ouverte."
+
+
+def translate(regard, name, content, *flags):
+    (regard.folder / name).write_bytes(content)
+    regard("-i", name, "-o", f"fr-{name}", *flags)
+    return (regard.folder / f"fr-{name}").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["pptx", "xlsx", "odf", "epub"])
+def test_hostile_translations_leave_the_structure(name):
+    source = getattr(office_files, f"{name}_file")([*CAR, ("", "All", " of it\nand more")])
+    for seed in range(10):
+        output = subprocess.check_output(
+            [BINARY.parent / "tests/splice", name, str(seed)], input=source
+        )
+        assert output != source and structure(name, output) == structure(name, source), seed
+        for part in parts_of(output).values():  # Office refuses a run with two texts
+            assert not re.search(rb"</(a:)?t><(a:)?t\b", part)
+
+
+def test_slides_and_notes(regard):
+    show = pptx.Presentation(io.BytesIO(translate(regard, "a.pptx", office_files.pptx_file(CAR))))
+    paragraph = show.slides[0].placeholders[1].text_frame.paragraphs[1]
+    assert paragraph.text == "Elle a acheté une voiture rouge."
+    assert [run.text for run in paragraph.runs if run.font.bold] == ["rouge"]
+    assert show.slides[0].notes_slide.notes_text_frame.text == "La maison est petite."
+
+
+def test_every_word_of_an_opendocument_keeps_a_format(regard):
+    content = parts_of(translate(regard, "a.odt", office_files.odf_file(CAR)))[
+        "content.xml"
+    ].decode()
+    (paragraph,) = re.findall("<text:p>(.*)</text:p>", content)
+    span = r'<text:span text:style-name="(\w+)">([^<]*)</text:span>'
+    assert re.sub(span, "", paragraph) == ""
+    assert re.findall(span, paragraph) == [
+        ("Large", "Elle a acheté une voiture "),
+        ("Bold", "rouge"),
+        ("Large", "."),
+    ]
+
+
+def test_a_book(regard):
+    parts = parts_of(translate(regard, "a.epub", office_files.epub_file(CAR)))
+    assert next(iter(parts)) == "mimetype"
+    for text in ["La petite maison", "The garden club", "<dc:language>fr<"]:
+        assert text in parts["book/book.opf"].decode()
+    assert "voiture rouge" in parts["book/toc.ncx"].decode()
+    assert (
+        b'lang="fr"' in parts["book/text/part 1.xhtml"]
+        and b"<b>rouge</b>" in parts["book/text/part 1.xhtml"]
+    )
+
+
+def workbook(rows, table=None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    if table:
+        book.active.add_table(Table(displayName="Stock", ref=table))
+    return saved(book)
+
+
+def rows_of(content):
+    return [list(row) for row in openpyxl.load_workbook(io.BytesIO(content)).active.values]
+
+
+def test_a_sheet_keeps_its_data_and_what_formulas_depend_on(regard):
+    rows = [
+        ["Code", "Colour", "State", "Count"],
+        ["A-1", "Red", "Open", 1.5],
+        ["B-2", DOOR, "Closed", '=COUNTIF(C:C,"open")'],
+    ]
+    heading, first, second = rows_of(translate(regard, "a.xlsx", workbook(rows, "A1:D3")))
+    assert heading == rows[0] and first == ["A-1", "Rouge", "Open", 1.5]
+    assert second[:2] == ["B-2", PORTE] and second[3] == rows[2][3]
+
+
+def test_columns_of_a_sheet_that_share_their_strings(regard):
+    def shared(number):
+        return f'<c t="s"><v>{number}</v></c>'
+
+    strings = "".join(f"<si><t>{text}</t></si>" for text in ["English", "French", DOOR])
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    parts = {name: part.decode() for name, part in parts_of(workbook([])).items()}
+    parts["xl/sharedStrings.xml"] = f'<sst {space} uniqueCount="3">{strings}</sst>'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    override = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", override)
+    rows = f"<row>{shared(0)}{shared(1)}</row><row>{shared(2)}{shared(2)}</row>"
+    parts["xl/worksheets/sheet1.xml"] = (
+        f"<worksheet {space}><sheetData>{rows}</sheetData></worksheet>"
+    )
+    for name, column in [("a.xlsx", "french"), ("b.xlsx", "B")]:
+        output = translate(regard, name, zipped(parts), "--columns", column)
+        assert rows_of(output) == [["English", "French"], [DOOR, PORTE]]
+    assert "no column 'German'" in regard.error(
+        "-i", "a.xlsx", "-o", "c.xlsx", "--columns", "German"
+    )
+
+
+def test_columns_of_an_opendocument_sheet_that_repeat_a_cell(regard):
+    cell = '<table:table-cell table:number-columns-repeated="3">'
+    cell += f"<text:p>{DOOR}</text:p></table:table-cell>"
+    source = odf_package(
+        "spreadsheet", f"<table:table><table:table-row>{cell}</table:table-row></table:table>"
+    )
+    content = parts_of(translate(regard, "a.ods", source, "--columns", "B"))["content.xml"].decode()
+    assert re.findall(r'repeated="(\d)"><text:p>(.*?)<', content) == [
+        ("1", DOOR),
+        ("1", PORTE),
+        ("1", DOOR),
+    ]
+
+
+def test_columns_of_a_csv_file(regard):
+    table = f"Export of 2 rows\n\nkey;Title;Body\r\nRed car;{DOOR};{DOOR}\r\n"
+    for columns in ["title", "B"]:
+        output = regard("--format", "csv", "--columns", columns, input=table)
+        assert output == table.replace(DOOR, PORTE, 1)
+    assert regard("--format", "csv", "--columns", "Title,C", input=table) == table.replace(
+        DOOR, PORTE
+    )
+    assert "for tables" in regard.error("--columns", "B", DOOR, status=2)
+
+
+def test_a_corrected_cell_outlasts_a_new_row(regard):
+    translate(regard, "a.xlsx", workbook([[1, DOOR], [2, "The cat is black."]]))
+    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "Entrez !"], [2, "Le chat est noir."]]))
+    source = workbook([[0, "The house is small."], [1, DOOR], [2, "The cat is black."]])
+    texts = [text for _, text in rows_of(translate(regard, "a.xlsx", source))]
+    assert texts == ["La maison est petite.", "Entrez !", "Le chat est noir."]
+
+
+def test_a_folder_takes_tables_and_settings_only_when_asked(regard):
+    names = {
+        "a.yml": f"a: {DOOR}",
+        "a.csv": DOOR,
+        "a.properties": f"a={DOOR}",
+        "a.strings": f'a="{DOOR}";',
+    }
+    (regard.folder / "en").mkdir()
+    for name, text in names.items():
+        (regard.folder / "en" / name).write_text(text)
+
+    def translated():
+        return {name for name in names if PORTE in (regard.folder / "fr" / name).read_text()}
+
+    regard("-i", "en", "-o", "fr")
+    assert translated() == {"a.strings"}
+    regard("-i", "en", "-o", "fr", "--include", "*.yml", "--include", "*.csv")
+    assert translated() == {"a.strings", "a.yml", "a.csv"}
+
+
+def test_a_pdf_is_refused_with_the_line_that_does_the_job(regard):
+    (regard.folder / "it's.pdf").write_bytes(b"%PDF-1.4")
+    assert r"pdftotext 'it'\''s.pdf' - | regard --format text" in regard.error("-i", "it's.pdf")
