@@ -41,7 +41,7 @@ TEST(Android, LeavesWhatIsNotForPeople) {
 TEST(Plurals, AreThoseOfTheTarget) {
   const std::string file =
       "en:\n  a:\n    zero: No files\n    one: One file\n    other: '%{count} files'\n";
-  EXPECT_EQ(translated("yaml", file, {"Aucun", "⟦1⟧ fichier", "⟦%{count}⟧ M", "⟦%{count}⟧ O"}),
+  EXPECT_EQ(translated("yaml", file, {"Aucun", "⟦01⟧ fichier", "⟦%{count}⟧ M", "⟦%{count}⟧ O"}),
             "fr:\n  a:\n    zero: Aucun\n    one: \"%{count} fichier\"\n    many: '%{count} M'\n   "
             " other: '%{count} O'\n");
   EXPECT_EQ(translated("yaml", file, {"なし", "⟦%{count}⟧個"}, "ja"),
