@@ -3,6 +3,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace regard {
@@ -19,6 +20,10 @@ struct ModelShape {
   int heads = 0;
   int head_size = 0;
   int width = 0;
+  int feed_forward_width = 0;
+  int vocabulary = 0;              // of the target
+  bool norm_first = false;         // x + f(norm(x)), and not norm(x + f(x))
+  bool has_position_bias = false;  // on the scores, in place of sines on the embeddings
 
   int layers(AttentionKind kind) const {
     return kind == AttentionKind::encoder ? encoder_layers : decoder_layers;
@@ -36,6 +41,17 @@ struct HeadIndex {
   int layer = 0;
   int head = 0;
   friend auto operator<=>(const HeadIndex&, const HeadIndex&) = default;
+};
+
+struct NextToken {
+  std::string token;
+  float probability = 0;
+};
+
+// What the decoder expects after one of its inputs.
+struct Prediction {
+  std::vector<NextToken> likeliest;
+  NextToken taken;  // what follows in the translation; after its last token, the end mark
 };
 
 // What one query has become, in the order in which it happens.

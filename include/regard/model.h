@@ -73,6 +73,8 @@ class Model {
   // The first keeps every head's weights, and the second shows every step of the arithmetic.
   AttentionWeights attention(const Pass& pass) const;
   void replay(const Pass& pass, AttentionObserver& observer) const;
+  // One for each of the pass's `target_ids`, with the `count` likeliest tokens.
+  std::vector<Prediction> predictions(const Pass& pass, int count = 5) const;
 
  private:
   friend class Translator;

@@ -1,5 +1,6 @@
 #include "base/ascii.h"
 #include "cli/text_pairs.h"
+#include "text/patterns.h"
 #include "views/view.h"
 
 namespace regard {
@@ -68,6 +69,15 @@ void add_attention_command(CLI::App& program, Call& call) {
                    "Explore every layer and head in a browser"}});
   add_pair_flags(command, call);
   add_head_flags(command, call.head);
+  add_value(command, "--overlay", "L.H,...", "Draw these heads as one map, as in 4.1,5.3",
+            [&](const std::string& name) {
+              HeadIndex head;
+              if (!RE2::FullMatch(name, R"((\d+)\.(\d+))", &head.layer, &head.head))
+                throw CLI::ValidationError("'" + name + "' is not LAYER.HEAD, as in 4.1");
+              call.head.overlay.push_back(head);
+            })
+      ->delimiter(',')
+      ->excludes("--layer", "--head");
   add_string(command, "-o,--output", "FILE",
              "Write a .json dump, an .html explorer, an .svg figure or .txt", call.output);
   add_choice(command, "--as", {"text", "json", "svg", "html"},

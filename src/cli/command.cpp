@@ -113,7 +113,7 @@ void add_model_flags(CLI::App& command, Call& call) {
                    "Hand each line to the model as it is, with no text handling");
 }
 
-void add_head_flags(CLI::App& command, HeadChoice& choice) {
+void add_kind_flag(CLI::App& command, HeadChoice& choice) {
   Words names;
   for (const AttentionKind kind : kAttentionKinds) names.emplace_back(kind_name(kind));
   add_choice(command, "--kind", names,
@@ -123,6 +123,10 @@ void add_head_flags(CLI::App& command, HeadChoice& choice) {
                  if (kind_name(kind) == name) choice.kind = kind;
                }
              });
+}
+
+void add_head_flags(CLI::App& command, HeadChoice& choice) {
+  add_kind_flag(command, choice);
   add_number(command, "--layer", "L", "The layer, from 0",
              [&](int number) { choice.layer = number; });
   add_number(command, "--head", "H", "The head, from 0", [&](int number) { choice.head = number; });

@@ -38,7 +38,9 @@ struct Call {
   bool tags = false;  // align
   HeadChoice head;    // attention and explain
   std::string view;
-  std::optional<int> token;
+  std::string token;  // the query
+  std::string key;    // heads
+  int top = 10;
   std::optional<int> sentence;
   bool json = false;
   std::string host = "127.0.0.1";  // serve
@@ -52,6 +54,7 @@ struct Call {
 void add_translate_command(CLI::App& program, Call& call);
 void add_attention_command(CLI::App& program, Call& call);
 void add_explain_command(CLI::App& program, Call& call);
+void add_heads_command(CLI::App& program, Call& call);
 void add_align_command(CLI::App& program, Call& call);
 void add_serve_command(CLI::App& program, Call& call);
 void add_models_command(CLI::App& program, Call& call);
@@ -88,6 +91,7 @@ void add_encoding_flag(CLI::App& command, Call& call);
 void add_adapter_flag(CLI::App& command, Call& call);
 void add_memory_flag(CLI::App& command, Call& call);
 void add_model_flags(CLI::App& command, Call& call);
+void add_kind_flag(CLI::App& command, HeadChoice& choice);
 void add_head_flags(CLI::App& command, HeadChoice& choice);
 
 // With a space between them. Several TEXT arguments are one text.

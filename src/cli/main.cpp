@@ -98,6 +98,7 @@ ExitStatus run_program(const Words& arguments, Terminal& terminal) {
   add_translate_command(program, call);
   add_attention_command(program, call);
   add_explain_command(program, call);
+  add_heads_command(program, call);
   add_align_command(program, call);
   add_serve_command(program, call);
   add_models_command(program, call);

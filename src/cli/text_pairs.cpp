@@ -1,6 +1,7 @@
 #include "cli/text_pairs.h"
 
 #include "formats/format.h"
+#include "views/view.h"
 
 namespace regard {
 namespace {
@@ -65,6 +66,33 @@ void PairReader::report_warnings(std::size_t index, const Translation& translati
   for (const Warning& warning : translation.warnings) {
     reporter.note(fmt::format("{}: line {}: {}", source_.name(), line(index), warning.message));
   }
+}
+
+void add_sentence_flag(CLI::App& command, Call& call) {
+  add_number(command, "--sentence", "N", "Which sentence of the text, from 0",
+             [&](int number) { call.sentence = number; });
+}
+
+void with_one_sentence(const Call& call, Terminal& terminal,
+                       const std::function<void(const Model&, const Sentence&)>& study) {
+  const std::string& name = call.command->get_name();
+  if (call.words.empty() && call.inputs.empty())
+    fail<UsageError>(R"({0} needs a sentence, as in: regard {0} "The door is open.")", name);
+  PairReader reader(call);
+  const std::vector<Source> sources = reader.read(2);
+  if (sources.size() != 1) fail<UsageError>("{} takes one line of text", name);
+  const Translator translator(call.options, terminal);
+  const Translation translation = translator.translate(sources).front();
+  reader.report_warnings(0, translation, terminal);
+  const std::vector<Sentence> sentences =
+      sentences_of(translator.model(), 1, sources[0].text, translation);
+  if (sentences.empty()) fail("{}", kNothingRead);
+  const int index = call.sentence.value_or(0);
+  check_range("sentence", index, std::ssize(sentences), "this text");
+  if (sentences.size() > 1 && !call.sentence)
+    terminal.note(fmt::format("this is the first of {} sentences; --sentence picks another",
+                              sentences.size()));
+  study(translator.model(), sentences[index]);
 }
 
 }  // namespace regard

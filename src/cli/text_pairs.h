@@ -1,7 +1,8 @@
-// The input of attention, explain and align: lines of text, perhaps each with its translation.
+// The input of the commands that study attention: lines, perhaps each with its translation.
 #pragma once
 
 #include "cli/command.h"
+#include "views/sentence.h"
 
 namespace regard {
 
@@ -28,5 +29,10 @@ class PairReader {
   std::string target_name_;
   std::size_t lines_before_ = 0;
 };
+
+// For a command that studies one sentence: adds --sentence, and hands that one to `study`.
+void add_sentence_flag(CLI::App& command, Call& call);
+void with_one_sentence(const Call& call, Terminal& terminal,
+                       const std::function<void(const Model&, const Sentence&)>& study);
 
 }  // namespace regard

@@ -67,12 +67,12 @@ Matrix Transformer::feed(std::span<const Feed> feeds) const {
   return hidden;
 }
 
-void Transformer::read_pair(std::span<const int> source, std::span<const int> target,
-                            AttentionObserver& observer) const {
-  const Admission admission{source, &observer};
+Matrix Transformer::read_pair(std::span<const int> source, std::span<const int> target,
+                              AttentionObserver* observer) const {
+  const Admission admission{source, observer};
   Sequence sequence = admit({&admission, 1}).front();
   const Feed whole{&sequence, target};
-  feed({&whole, 1});
+  return feed({&whole, 1});
 }
 
 }  // namespace regard

@@ -47,9 +47,10 @@ class Transformer {
     return (*output_head_)(hidden, wanted);
   }
 
-  // Runs a whole pair at once, as in training, where only the mask hides the future.
-  void read_pair(std::span<const int> source, std::span<const int> target,
-                 AttentionObserver& observer) const;
+  // Runs a whole pair at once, as in training, where only the mask hides the future. Returns
+  // what feed() does.
+  Matrix read_pair(std::span<const int> source, std::span<const int> target,
+                   AttentionObserver* observer) const;
 
  private:
   Config config_;

@@ -1,5 +1,8 @@
 #include "regard/model.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/error.h"
 #include "translate/engine.h"
 
@@ -10,6 +13,11 @@ std::vector<std::string> entries_of(const Tokenizer& tokenizer, std::span<const 
   std::vector<std::string> entries;
   for (const int id : ids) entries.push_back(tokenizer.piece(id));
   return entries;
+}
+
+void check_pass(const Pass& pass, const Config& config) {
+  check_tokens(pass.source_ids, config, config.encoder);
+  check_tokens(pass.target_ids, config, config.decoder);
 }
 
 }  // namespace
@@ -30,8 +38,9 @@ std::vector<Direction> Model::directions() const {
 
 ModelShape Model::shape() const {
   const Config& config = engine_->description().config;
-  return {config.encoder.layers, config.decoder.layers, config.heads, config.head_size,
-          config.width};
+  return {config.encoder.layers,     config.decoder.layers, config.heads,
+          config.head_size,          config.width,          config.decoder.hidden_width,
+          config.decoder.vocabulary, config.norm_first,     !config.decoder.position_bias.empty()};
 }
 
 const std::vector<HeadIndex>& Model::alignment_heads() const { return engine_->alignment_heads(); }
@@ -52,9 +61,36 @@ AttentionWeights Model::attention(const Pass& pass) const {
 
 void Model::replay(const Pass& pass, AttentionObserver& observer) const {
   const Transformer& model = engine_->transformer();
-  check_tokens(pass.source_ids, model.config(), model.config().encoder);
-  check_tokens(pass.target_ids, model.config(), model.config().decoder);
-  engine_->scheduler().run([&] { model.read_pair(pass.source_ids, pass.target_ids, observer); });
+  check_pass(pass, model.config());
+  engine_->scheduler().run([&] { model.read_pair(pass.source_ids, pass.target_ids, &observer); });
+}
+
+std::vector<Prediction> Model::predictions(const Pass& pass, int count) const {
+  const Transformer& model = engine_->transformer();
+  check_pass(pass, model.config());
+  if (count < 1) fail<UsageError>("the number of tokens to predict must be at least 1");
+  const std::size_t steps = pass.target_ids.size();
+  std::vector<TopK> likeliest(steps, {std::min(count, model.config().decoder.vocabulary)}), taken;
+  for (std::size_t step = 1; step <= steps; ++step)
+    taken.push_back(
+        {.forced_token = step < steps ? pass.target_ids[step] : model.config().end_token});
+
+  std::vector<Prediction> predictions(steps);
+  const auto named = [&](Candidate one) -> NextToken {
+    return {engine_->description().tokenizers.target->piece(one.token),
+            std::exp(one.log_probability)};
+  };
+  engine_->scheduler().run([&] {
+    const Matrix hidden = model.read_pair(pass.source_ids, pass.target_ids, nullptr);
+    const auto best = model.candidates(hidden, likeliest), own = model.candidates(hidden, taken);
+    for (std::size_t step = 0; step < steps; ++step) {
+      std::ranges::transform(best[step], std::back_inserter(predictions[step].likeliest), named);
+      const auto listed =
+          std::ranges::find(best[step], *taken[step].forced_token, &Candidate::token);
+      predictions[step].taken = named(listed != best[step].end() ? *listed : own[step].at(0));
+    }
+  });
+  return predictions;
 }
 
 AttentionWeights::AttentionWeights(const ModelShape& shape, std::size_t source_tokens,

@@ -11,7 +11,6 @@ namespace {
 
 constexpr int kNameWidth = 18;
 constexpr int kNumberWidth = 10;
-constexpr int kLongestBar = 16;
 
 std::string number_text(double number) {
   if (std::isinf(number)) return "-∞";
@@ -43,6 +42,7 @@ class Explanation {
     softmax();
     weighted_sum();
     projection();
+    next_token();
     return std::move(text_);
   }
 
@@ -132,10 +132,8 @@ class Explanation {
     table({"masked", "exp", "weight"}, [&](int key) {
       const double power = std::exp(trace_.masked[key] - largest);
       sum += power;
-      std::string bar;
-      for (long n = std::lround(trace_.weights[key] * kLongestBar); n > 0; --n) bar += "█";
       return number_cell(trace_.masked[key]) + number_cell(power) +
-             number_cell(trace_.weights[key]) + (bar.empty() ? "" : " " + style_.paint("36", bar));
+             number_cell(trace_.weights[key]) + style_.bar(trace_.weights[key]);
     });
     line("sum", std::string(kNumberWidth, ' ') + number_cell(sum) +
                     number_cell(std::reduce(trace_.weights.begin(), trace_.weights.end())));
@@ -166,6 +164,25 @@ class Explanation {
     }
     text_ += '\n';
     vector_line("concat × W^O", trace_.projected, true);
+  }
+
+  void next_token() {
+    step("The next token",
+         fmt::format("{} The decoder's last vector is multiplied by a vector for each token of the "
+                     "vocabulary, and a softmax turns those scores into probabilities.",
+                     trace_.head.kind == AttentionKind::encoder
+                         ? "The encoder writes nothing: after its last layer, the decoder reads "
+                           "its vectors to choose the first token."
+                         : "The token's vector goes on through the remaining layers."));
+    heading("next token", {"chance"});
+    const auto& [likeliest, taken] = trace_.prediction;
+    std::vector<NextToken> shown = likeliest;
+    if (std::ranges::count(shown, taken.token, &NextToken::token) == 0) shown.push_back(taken);
+    for (const auto& [token, probability] : shown) {
+      const bool is_taken = token == taken.token;
+      line((is_taken ? "→ " : "  ") + visible(token),
+           number_cell(probability) + style_.bar(probability), is_taken);
+    }
   }
 
   void step(std::string_view title, std::string_view words) {

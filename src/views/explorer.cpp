@@ -1,10 +1,13 @@
 // The explorer page: the files of explorer/, with each sentence's weights between them.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "views/arithmetic.h"
+#include "views/head_finder.h"
 #include "views/heat_map.h"
 #include "views/json_text.h"
 #include "views/view.h"
@@ -13,6 +16,8 @@ namespace regard {
 namespace {
 
 constexpr std::size_t kLargestPage = 250'000'000;
+// Arithmetic takes twenty times the room of the weights, so only the first sentences have it.
+constexpr std::size_t kRoomForArithmetic = 30'000'000;
 
 std::string_view explorer_file(std::string_view name) {
   return views_files().find(fmt::format("src/views/explorer/{}", name))->content;
@@ -36,7 +41,11 @@ void pack_weights(std::string& text, std::span<const float> weights) {
   }
 }
 
-std::string model_element(const Translator& translator, Head first) {
+std::string model_element(const Translator& translator, const HeadChoice& choice) {
+  const Head first = choose_head(translator.model(), choice);
+  std::string overlay;
+  for (const auto [layer, head] : choice.overlay)
+    overlay += fmt::format("{}{}.{}", overlay.empty() ? "" : ",", layer, head);
   const Model& model = translator.model();
   const ModelShape shape = model.shape();
   std::vector<std::array<int, 2>> aligners;
@@ -48,12 +57,41 @@ std::string model_element(const Translator& translator, Head first) {
        {"from", translator.source_language()},
        {"to", translator.target_language()},
        {"heads", shape.heads},
+       {"headSize", shape.head_size},
+       {"width", shape.width},
+       {"feedForwardWidth", shape.feed_forward_width},
+       {"vocabulary", shape.vocabulary},
+       {"normFirst", shape.norm_first},
+       {"hasPositionBias", shape.has_position_bias},
        {"alignmentHeads", aligners},
        {"layers", {{"encoder", shape.encoder_layers}, {"decoder", layers}, {"cross", layers}}},
-       {"first", {{"kind", kind_name(first.kind)}, {"layer", first.layer}, {"head", first.head}}}});
+       {"first",
+        {{"kind", kind_name(first.kind)},
+         {"layer", first.layer},
+         {"head", first.head},
+         {"overlay", overlay}}}});
 }
 
-std::string words_element(const Sentence& sentence) {
+// For each word, the positions of its tokens.
+std::vector<std::vector<int>> tokens_of_words(const Sentence& sentence, Side side) {
+  const Alignment& alignment = sentence.whole->alignment;
+  const WordRun run = side == Side::source ? sentence.source_words : sentence.target_words;
+  std::vector<std::vector<int>> tokens;
+  for (int i = run.first; i < run.end; ++i)
+    tokens.push_back(
+        tokens_at(sentence, side,
+                  (side == Side::source ? alignment.source_words : alignment.target_words)[i]));
+  return tokens;
+}
+
+std::string words_element(const Model& model, const Sentence& sentence) {
+  const std::vector<Range>& places = sentence.pass->attention.source;
+  const auto prompt =
+      std::find_if_not(places.begin(), places.end() - 1, std::mem_fn(&Range::empty)) -
+      places.begin();
+  auto predictions = nlohmann::ordered_json::array();
+  for (const Prediction& prediction : model.predictions(*sentence.pass))
+    predictions.push_back(prediction_json(prediction));
   const HeatMap words = word_map(sentence);
   std::string weights;
   pack_weights(weights, words.weights);
@@ -63,7 +101,13 @@ std::string words_element(const Sentence& sentence) {
                                    {"targetWords", words.rows},
                                    {"wordWeights", weights},
                                    {"sourceTokens", sentence.source_tokens},
-                                   {"targetTokens", sentence.target_tokens}});
+                                   {"targetTokens", sentence.target_tokens},
+                                   {"sourceIds", sentence.pass->source_ids},
+                                   {"targetIds", sentence.pass->target_ids},
+                                   {"promptTokens", prompt},
+                                   {"sourceWordTokens", tokens_of_words(sentence, Side::source)},
+                                   {"targetWordTokens", tokens_of_words(sentence, Side::target)},
+                                   {"predictions", predictions}});
 }
 
 // For each kind [layers, heads, queries, keys], without the masked cells.
@@ -85,11 +129,18 @@ std::string weights_elements(const Model& model, const Sentence& sentence) {
   return html;
 }
 
+std::string arithmetic_elements(const Model& model, const Sentence& sentence) {
+  std::string html;
+  for (const std::string& layer : packed_arithmetic(model, sentence))
+    html += R"(<script type="text/plain" data-holds="arithmetic">)" + layer + "</script>\n";
+  return html;
+}
+
 }  // namespace
 
 void write_explorer(const Translator& translator, const HeadChoice& choice,
                     const EachSentence& each_sentence, const Writer& write) {
-  const Head first = choose_head(translator.model(), choice);
+  const std::string about_model = model_element(translator, choice);
   std::string_view page = explorer_file("explorer.html");  // what is still to be written
   const auto copy_page_until = [&](std::string_view mark) {
     const std::size_t position = page.find(mark);
@@ -100,11 +151,12 @@ void write_explorer(const Translator& translator, const HeadChoice& choice,
   write(fmt::format("<style>\n{}{}</style>", explorer_file("theme.css"),
                     explorer_file("explorer.css")));
   copy_page_until("<!-- data -->");
-  write(model_element(translator, first));
+  write(about_model);
   std::size_t size = 0;
   each_sentence([&](const Sentence& sentence) {
-    const std::string data =
-        words_element(sentence) + weights_elements(translator.model(), sentence);
+    const Model& model = translator.model();
+    std::string data = words_element(model, sentence) + weights_elements(model, sentence);
+    if (size + data.size() < kRoomForArithmetic) data += arithmetic_elements(model, sentence);
     size += data.size();
     if (size > kLargestPage) {
       fail("the page would pass {} MB at line {}; give fewer sentences, or write a .json dump",
@@ -114,7 +166,9 @@ void write_explorer(const Translator& translator, const HeadChoice& choice,
   });
   copy_page_until("<!-- script -->");
   write("<script type=\"module\">\n");
-  for (const char* name : {"weights.js", "drawing.js", "words.js", "head.js", "explorer.js"}) {
+  for (const char* name :
+       {"weights.js", "arithmetic.js", "drawing.js", "words.js", "diagram.js", "parts.js",
+        "head.js", "why.js", "finder.js", "decoding.js", "explorer.js"}) {
     write(explorer_file(name));
   }
   write("</script>");

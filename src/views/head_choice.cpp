@@ -16,6 +16,10 @@ std::string_view kind_title(AttentionKind kind) {
 }
 
 Head checked_head(const Model& model, const HeadChoice& choice) {
+  for (const auto [layer, head] : choice.overlay) checked_head(model, {choice.kind, layer, head});
+  if (!choice.overlay.empty())
+    return {choice.kind.value_or(AttentionKind::cross), choice.overlay[0].layer,
+            choice.overlay[0].head};
   const Head chosen{choice.kind.value_or(AttentionKind::cross), choice.layer.value_or(0),
                     choice.head.value_or(0)};
   const std::string_view stack = chosen.kind == AttentionKind::encoder ? "encoder" : "decoder";
@@ -27,7 +31,7 @@ Head checked_head(const Model& model, const HeadChoice& choice) {
 
 Head choose_head(const Model& model, const HeadChoice& choice) {
   const Head chosen = checked_head(model, choice);
-  if (chosen.kind != AttentionKind::cross) return chosen;
+  if (chosen.kind != AttentionKind::cross || !choice.overlay.empty()) return chosen;
   for (const auto [layer, head] : model.alignment_heads()) {
     if (choice.layer.value_or(layer) == layer && choice.head.value_or(head) == head) {
       return {chosen.kind, layer, head};

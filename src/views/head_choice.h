@@ -17,8 +17,9 @@ struct HeadChoice {
   std::optional<AttentionKind> kind;
   std::optional<int> layer;
   std::optional<int> head;
+  std::vector<HeadIndex> overlay{};  // heads to draw as one, in place of `layer` and `head`
 
-  bool any() const { return kind || layer || head; }
+  bool any() const { return kind || layer || head || !overlay.empty(); }
 };
 
 // Fills in what was left open: the best alignment head that fits the choice, else the first.

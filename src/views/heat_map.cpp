@@ -21,9 +21,12 @@ HeatMap word_map(const Sentence& sentence) {
   return map;
 }
 
-HeatMapMaker::HeatMapMaker(const Model& model, const HeadChoice& choice) : model_(model) {
+HeatMapMaker::HeatMapMaker(const Model& model, const HeadChoice& choice)
+    : model_(model), overlays_(!choice.overlay.empty()) {
   if (!choice.any()) return;
   const Head chosen = choose_head(model, choice);
+  for (const auto [layer, head] : choice.overlay) heads_.push_back({chosen.kind, layer, head});
+  if (overlays_) return;
   const bool whole_layer = choice.layer && !choice.head;
   for (int head = 0; head < model.shape().heads; ++head) {
     if (whole_layer || head == chosen.head) heads_.push_back({chosen.kind, chosen.layer, head});
@@ -44,7 +47,15 @@ std::vector<HeatMap> HeatMapMaker::maps(const Sentence& sentence) const {
       std::ranges::copy(weights.row({kind, layer, head}, query), std::back_inserter(map.weights));
     }
   }
-  return maps;
+  if (!overlays_) return maps;
+  HeatMap mean = maps.front();
+  mean.title = fmt::format("{}, the mean of layer.head", kind_title(heads_.front().kind));
+  for (const Head& head : heads_) mean.title += fmt::format(" {}.{}", head.layer, head.head);
+  for (std::size_t cell = 0; cell < mean.weights.size(); ++cell) {
+    mean.weights[cell] = 0;
+    for (const HeatMap& map : maps) mean.weights[cell] += map.weights[cell] / maps.size();
+  }
+  return {mean};
 }
 
 std::string HeatMapMaker::caption() const {

@@ -28,7 +28,7 @@ struct HeatMap {
 HeatMap word_map(const Sentence& sentence);
 
 // What a HeadChoice asks to see: with nothing chosen the word map, with a layer but no head each
-// head of that layer, and otherwise one head.
+// head of that layer, with an overlay the mean of its heads, and otherwise one head.
 class HeatMapMaker {
  public:
   HeatMapMaker(const Model& model, const HeadChoice& choice);
@@ -38,6 +38,7 @@ class HeatMapMaker {
 
  private:
   const Model& model_;
+  bool overlays_;
   std::vector<Head> heads_;
 };
 

@@ -6,11 +6,24 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "regard/attention.h"
+
 namespace regard {
 
 // With no spaces, keys in the order given, and U+FFFD for malformed bytes.
 inline std::string json_text(const nlohmann::ordered_json& value) {
   return value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+// {likeliest: [[token, probability], ...], taken: [token, probability]}
+inline nlohmann::ordered_json prediction_json(const Prediction& prediction) {
+  using Json = nlohmann::ordered_json;
+  const auto pair = [](const NextToken& next) {
+    return Json::array({next.token, next.probability});
+  };
+  Json likeliest = Json::array();
+  for (const NextToken& next : prediction.likeliest) likeliest.push_back(pair(next));
+  return {{"likeliest", likeliest}, {"taken", pair(prediction.taken)}};
 }
 
 // Appends [item(0), ..., item(count - 1)], where `append_item` appends one.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
+#include "views/head_finder.h"
 #include "views/json_text.h"
 
 namespace regard {
@@ -51,24 +53,27 @@ class QueryTracer : public AttentionObserver {
   QueryTrace& trace_;
 };
 
-int first_word(const Sentence& sentence, AttentionKind kind) {
-  const TokenAttention& places = sentence.pass->attention;
-  const std::vector<Range>& ranges = kind == AttentionKind::encoder ? places.source : places.target;
-  for (int token = 0; token < std::ssize(ranges); ++token) {
-    if (!ranges[token].empty() && sentence.queries(kind)[token] != "▁") return token;
+int query_position(const Sentence& sentence, AttentionKind kind, const std::string& token) {
+  const Side side = side_of_queries(kind);
+  const std::vector<int> tokens = token.empty() ? tokens_at(sentence, side, {0, std::string::npos})
+                                                : tokens_named(sentence, side, token);
+  if (tokens.empty() && !token.empty()) {
+    fail<UsageError>("the {}'s input has no '{}'; it has tokens 0 to {}: {}",
+                     kind == AttentionKind::encoder ? "encoder" : "decoder", token,
+                     sentence.queries(kind).size() - 1, token_listing(sentence, side));
   }
-  return 0;
+  return tokens.empty() ? 0 : tokens.front();
 }
 
 }  // namespace
 
 QueryTrace trace_query(const Model& model, const Sentence& sentence, Head head,
-                       std::optional<int> token) {
+                       const std::string& token) {
   QueryTrace trace;
   trace.head = head;
-  trace.token = token.value_or(first_word(sentence, head.kind));
-  check_range("token", trace.token, std::ssize(sentence.queries(head.kind)),
-              head.kind == AttentionKind::encoder ? "the encoder's input" : "the decoder's input");
+  trace.token = query_position(sentence, head.kind, token);
+  trace.prediction =
+      model.predictions(*sentence.pass)[head.kind == AttentionKind::encoder ? 0 : trace.token];
   QueryTracer tracer(trace);
   model.replay(*sentence.pass, tracer);
   return trace;
@@ -100,7 +105,7 @@ std::string trace_as_json(const QueryTrace& trace, const Sentence& sentence) {
   add_vector("weights", trace.weights);
   add_matrix("heads", trace.heads);
   add_vector("projected", trace.projected);
-  return json + "}\n";
+  return json + fmt::format(",\n\"next\":{}}}\n", json_text(prediction_json(trace.prediction)));
 }
 
 }  // namespace regard

@@ -26,11 +26,12 @@ struct QueryTrace {
   Vector weights;             // [keys]
   std::vector<Vector> heads;  // [heads, head size]: every head's weighted sum of values
   Vector projected;           // [width]
+  Prediction prediction;      // after this token of the decoder; for the encoder, after the first
 };
 
-// With no `token`, the query is the sentence's first word. One out of range is a UsageError.
+// `token` is as tokens_named() takes it, or empty for the sentence's first word.
 QueryTrace trace_query(const Model& model, const Sentence& sentence, Head head,
-                       std::optional<int> token);
+                       const std::string& token);
 
 // Every number of the trace, in full.
 std::string trace_as_json(const QueryTrace& trace, const Sentence& sentence);

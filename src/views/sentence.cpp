@@ -34,6 +34,7 @@ std::vector<Sentence> sentences_of(const Model& model, std::size_t line, std::st
         .pass = &pass,
         .source = read.of(source),
         .translation = written.of(translation.text),
+        .source_offset = read.begin,
         .source_words = words_overlapping(translation.alignment.source_words, read),
         .target_words = words_overlapping(translation.alignment.target_words, written),
         .source_tokens = model.source_tokens(pass),

@@ -13,9 +13,10 @@ struct Sentence {
   std::size_t line = 1;
   const Translation* whole = nullptr;  // of the line
   const Pass* pass = nullptr;
-  std::string_view source;       // this pass's part of the user's text
-  std::string_view translation;  // and of the translation
-  WordRun source_words;          // the same parts, in whole->alignment
+  std::string_view source;        // this pass's part of the user's text
+  std::string_view translation;   // and of the translation
+  std::size_t source_offset = 0;  // where `source` starts in the line
+  WordRun source_words;           // the two parts, in whole->alignment
   WordRun target_words;
   std::vector<std::string> source_tokens;  // every encoder input
   std::vector<std::string> target_tokens;  // every decoder input

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "align/words.h"
+
 #include "base/unicode.h"
 
 namespace regard {
@@ -36,6 +38,13 @@ std::string_view fitting(std::string_view text, int width) {
 
 std::string TerminalStyle::paint(std::string_view attributes, std::string_view text) const {
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", attributes, text) : std::string(text);
+}
+
+std::string TerminalStyle::bar(float share) const {
+  constexpr int kLongest = 16;
+  std::string blocks;
+  for (long count = std::lround(share * kLongest); count > 0; --count) blocks += "█";
+  return blocks.empty() ? "" : " " + paint("36", blocks);
 }
 
 std::string visible(std::string_view text) {

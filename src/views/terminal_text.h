@@ -14,6 +14,8 @@ struct TerminalStyle {
   std::string paint(std::string_view attributes, std::string_view text) const;
   std::string bold(std::string_view text) const { return paint("1", text); }
   std::string dim(std::string_view text) const { return paint("2", text); }
+  // For a share from 0 to 1: a space and up to 16 blocks, or nothing.
+  std::string bar(float share) const;
 };
 
 // With a visible sign for each control character, direction override and malformed byte.

@@ -62,7 +62,7 @@ TEST_P(Families, MaskedPositionsWeighExactlyZeroAndTheOthersSumToOne) {
   };
   for (const Transformer* transformer : {&model.fp32, &model.int8}) {
     Checker checker;
-    transformer->read_pair(model.tokens(random, 7), model.tokens(random, 19), checker);
+    transformer->read_pair(model.tokens(random, 7), model.tokens(random, 19), &checker);
     const Config& config = transformer->config();
     EXPECT_EQ(checker.masked, 19 * 18 / 2 * config.heads * config.decoder.layers);
   }

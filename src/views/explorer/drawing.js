@@ -4,8 +4,58 @@ const byId = (id) => document.getElementById(id);
 const clamp = (number, count) => Math.max(0, Math.min(count - 1, number));
 const FAINTEST_LINE = 0.02;
 
-function element(tag, properties = {}) {
-  return Object.assign(document.createElement(tag), properties);
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function svgElement(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const tokenText = (token) => token.replaceAll("▁", "_");
+// As `regard explain` writes it.
+const numberText = (number) => (number === -Infinity ? "-∞" : number.toFixed(Math.abs(number) < 1000 ? 3 : 0));
+
+// A share from 0 to 1.
+function bar(share) {
+  const filled = element("i");
+  filled.style.width = `${100 * share}%`;
+  return element("span", { className: "bar" }, filled);
+}
+
+// A vector as a row of cells, blue above 0 and orange below, in full colour at `largest`.
+function strip(numbers, largest = Math.max(...numbers.map(Math.abs))) {
+  return element("span", { className: "strip" }, ...numbers.map((number, index) => {
+    const cell = element("i", { className: number < 0 ? "negative" : "", title: `${index}: ${numberText(number)}` });
+    cell.style.opacity = Math.abs(number) / (largest || 1);
+    return cell;
+  }));
+}
+
+// The tokens that are no words of the sentence say what they are.
+const SPECIAL_TOKENS = {
+  prompt: "A token of the prompt, which tells this model what language to write.",
+  start: "The start token. The decoder needs an input before it has written anything.",
+  end: "The end mark. It follows the source, and the decoder writes it when it has finished.",
+};
+
+function specialKind(index, isSource, position) {
+  const { promptTokens, sourceTokens } = sentences[index];
+  if (!isSource) return position === 0 ? "start" : null;
+  return position < promptTokens ? "prompt" : position === sourceTokens.length - 1 ? "end" : null;
+}
+
+function explainSpecial(labels, index, isSource, first = 0) {
+  [...labels].forEach((one, offset) => {
+    const kind = specialKind(index, isSource, first + offset);
+    one.classList.toggle("special", kind !== null);
+    if (kind) one.title = SPECIAL_TOKENS[kind];
+  });
 }
 
 const label = (text, onpointerenter) =>
@@ -33,19 +83,18 @@ function markLabels(matrix, focus, rowParent, columnParent) {
 }
 
 // A line for each weight in the focus, or for every weight when there is none.
-function drawLines(svg, matrix, focus, pathOf, faintest = FAINTEST_LINE) {
-  const lines = document.createDocumentFragment();
+function linesFor(matrix, focus, pathOf, faintest = FAINTEST_LINE) {
+  const lines = svgElement("g", {});
   matrix.forEach((row, column, weight) => {
     const inFocus = focus.row !== undefined ? row === focus.row : (focus.column ?? column) === column;
     if (!inFocus || weight < faintest) return;
-    const line = document.createElementNS("http://www.w3.org/2000/svg", "path");
-    line.setAttribute("d", pathOf(row, column));
-    line.setAttribute("stroke-opacity", 0.05 + 0.85 * weight);
-    line.setAttribute("stroke-width", 1 + 1.5 * weight);
-    lines.append(line);
+    lines.append(svgElement("path", { d: pathOf(row, column), "stroke-opacity": 0.05 + 0.85 * weight, "stroke-width": 1 + 1.5 * weight }));
   });
-  svg.replaceChildren(lines);
+  return lines;
 }
+
+// Of the heads in an overlay.
+const headColour = (index) => `var(--head-${index % 6})`;
 
 // 256 pixels along the theme's ramp.
 function readRamp() {
@@ -78,7 +127,7 @@ function paintMatrix(canvas, matrix, ramp, most = Infinity) {
 function onArrows(target, move) {
   const steps = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
   target.addEventListener("keydown", (event) => {
-    if (!steps[event.key] || event.altKey || event.target.tagName === "SELECT") return;
+    if (!steps[event.key] || event.altKey || ["SELECT", "INPUT"].includes(event.target.tagName)) return;
     event.preventDefault();
     event.stopPropagation();
     move(...steps[event.key]);

@@ -1,17 +1,21 @@
-// One head enlarged: as a matrix, and as lines from queries to keys.
+// One head enlarged, or several overlaid: as a matrix, and as lines from queries to keys.
 
 class HeadPanel {
-  constructor() {
+  // `choose` receives the cell that is clicked.
+  constructor(choose) {
     this.root = byId("head");
     this.cells = byId("cells");
     this.root.onpointerleave = this.root.onblur = () => this.point({});
     this.cells.onpointermove = (event) => this.hover(event);
     this.cells.onpointerleave = () => (byId("tip").hidden = true);
+    this.cells.onclick = (event) => choose(this.cellUnder(event));
+    this.root.onkeydown = ({ key }) => key === "Enter" && this.focus.column !== undefined && this.focus.row !== undefined && choose(this.focus);
     onArrows(this.root, (down, right) => this.move(down, right));
   }
 
-  show(matrix, ramp) {
-    this.matrix = matrix;
+  show(heads, ramp) {
+    this.heads = heads;
+    const matrix = (this.matrix = Matrix.mean(heads));
     const { rows, columns } = matrix;
     // Room for the labels and, unless that makes the cells tiny, for the lines beside the matrix.
     const room = this.root.parentElement.clientWidth - 125;
@@ -31,9 +35,19 @@ class HeadPanel {
     return { row: clamp(row, this.matrix.rows.length), column: clamp(column, this.matrix.columns.length) };
   }
 
-  hover({ clientX, clientY }) {
+  cellUnder({ clientX, clientY }) {
     const { left, top } = this.cells.getBoundingClientRect();
-    this.point(this.cellAt(Math.floor((clientY - top) / this.cell), Math.floor((clientX - left) / this.cell)));
+    return this.cellAt(Math.floor((clientY - top) / this.cell), Math.floor((clientX - left) / this.cell));
+  }
+
+  // Puts one of the two frames on a cell, or hides it.
+  frame(id, { row, column }) {
+    const frame = Object.assign(byId(id), { hidden: !(row >= 0 && column >= 0) });
+    Object.assign(frame.style, { left: `${column * this.cell}px`, top: `${row * this.cell}px` });
+  }
+
+  hover({ clientX, clientY }) {
+    this.point(this.cellUnder({ clientX, clientY }));
     const tip = Object.assign(byId("tip"), { hidden: false, textContent: this.matrix.describe(this.focus) });
     Object.assign(tip.style, { left: `${clientX}px`, top: `${clientY}px` });
   }
@@ -48,12 +62,16 @@ class HeadPanel {
     this.focus = focus;
     const { row, column } = focus;
     const middle = (index) => (index + 0.5) * this.cell;
-    drawLines(byId("line-links"), this.matrix, focus, (j, i) => `M2 ${middle(j)}L108 ${middle(i)}`);
+    byId("line-links").replaceChildren(...this.heads.map((head, index) => {
+      const shift = 2.5 * (index - (this.heads.length - 1) / 2); // so that equal lines lie side by side
+      const lines = linesFor(head, focus, (j, i) => `M2 ${middle(j) + shift}L108 ${middle(i) + shift}`, 0.02 * this.heads.length);
+      lines.style.stroke = headColour(index);
+      return lines;
+    }));
     markLabels(this.matrix, focus, byId("queries"), byId("keys"));
     markLabels(this.matrix, focus, byId("line-queries"), byId("line-keys"));
-    const cursor = Object.assign(byId("cursor"), { hidden: row === undefined || column === undefined });
-    Object.assign(cursor.style, { left: `${column * this.cell}px`, top: `${row * this.cell}px` });
+    this.frame("cursor", focus);
     const idle = row === undefined && column === undefined;
-    byId("cell-value").value = idle ? "Rows are queries, columns are keys" : this.matrix.describe(focus);
+    byId("cell-value").value = idle ? "Click a cell to see why" : this.matrix.describe(focus);
   }
 }

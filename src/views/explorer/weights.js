@@ -4,6 +4,17 @@ const dataElements = (role) => [...document.querySelectorAll(`script[data-holds=
 const model = JSON.parse(dataElements("model")[0].textContent);
 const sentences = dataElements("sentence").map((element) => JSON.parse(element.textContent));
 
+// `work`, with its last few results kept.
+function remembered(work) {
+  const results = new Map();
+  return (...given) => {
+    const key = given.join();
+    if (!results.has(key)) results.set(key, work(...given));
+    if (results.size > 12) results.delete(results.keys().next().value);
+    return results.get(key);
+  };
+}
+
 // Returns a function that reads the next weight of `text`; see pack_weights().
 function unpack(text) {
   let position = 0;
@@ -18,11 +29,24 @@ function unpack(text) {
 }
 
 // Rows of weights under their labels. A causal matrix masks the cells right of its diagonal.
+// `weightAt(row, column)` is asked for the others, in order.
 class Matrix {
-  constructor(rows, columns, causal, nextWeight) {
+  constructor(rows, columns, causal, weightAt) {
     Object.assign(this, { rows, columns, causal });
     this.weights = new Float32Array(rows.length * columns.length);
-    this.forEach((row, column) => (this.weights[row * columns.length + column] = nextWeight()));
+    this.forEach((row, column) => (this.weights[row * columns.length + column] = weightAt(row, column)));
+  }
+
+  static mean(matrices) {
+    const [{ rows, columns, causal }] = matrices;
+    return new Matrix(rows, columns, causal, (row, column) =>
+      matrices.reduce((total, matrix) => total + matrix.at(row, column), 0) / matrices.length);
+  }
+
+  // Without its first rows and columns.
+  from([firstRow, firstColumn]) {
+    return new Matrix(this.rows.slice(firstRow), this.columns.slice(firstColumn), this.causal,
+      (row, column) => this.at(row + firstRow, column + firstColumn));
   }
 
   masked(row, column) {
@@ -63,12 +87,22 @@ function wordMatrix(index) {
   return new Matrix(targetWords, sourceWords, false, unpack(wordWeights));
 }
 
-// Every head of one kind: [layer][head].
-function headMatrices(index, kind) {
+// The queries and the keys.
+function tokensOf(index, kind) {
   const { sourceTokens, targetTokens } = sentences[index];
-  const queries = kind === "encoder" ? sourceTokens : targetTokens;
-  const keys = kind === "decoder" ? targetTokens : sourceTokens;
-  const nextWeight = unpack(dataElements(kind)[index].textContent);
-  const head = () => new Matrix(queries, keys, kind === "decoder", nextWeight);
-  return Array.from({ length: model.layers[kind] }, () => Array.from({ length: model.heads }, head));
+  return [kind === "encoder" ? sourceTokens : targetTokens, kind === "decoder" ? targetTokens : sourceTokens];
 }
+
+// How many of each are the prompt or the start token.
+function specialCounts(index, kind) {
+  const { promptTokens, targetTokens } = sentences[index];
+  const start = Math.min(1, targetTokens.length - 1);
+  return [kind === "encoder" ? promptTokens : start, kind === "decoder" ? start : promptTokens];
+}
+
+// Every head of one kind: [layer][head].
+const headMatrices = remembered((index, kind) => {
+  const nextWeight = unpack(dataElements(kind)[index].textContent);
+  const head = () => new Matrix(...tokensOf(index, kind), kind === "decoder", nextWeight);
+  return Array.from({ length: model.layers[kind] }, () => Array.from({ length: model.heads }, head));
+});

@@ -34,6 +34,7 @@ class WordsPanel {
 
   move(down, right) {
     const { row, column } = this.focus;
+    if (this.matrix.rows.length === 0 || this.matrix.columns.length === 0) return;
     if (row === undefined && column === undefined) return this.point({ row: 0 });
     const cell = this.matrix.strongest(this.focus);
     const inTarget = down ? down > 0 : row !== undefined;
@@ -55,7 +56,7 @@ class WordsPanel {
       const [x2, y2] = anchor(this.target, row, 0);
       return `M${x1} ${y1}C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`;
     };
-    drawLines(byId("word-links"), this.matrix, focus, curve, idle && this.long ? Infinity : 0.08);
+    byId("word-links").replaceChildren(linesFor(this.matrix, focus, curve, idle && this.long ? Infinity : 0.08));
     markLabels(this.matrix, focus, this.target, this.source);
     byId("word-value").value = idle ? "" : this.matrix.describe(focus);
   }
