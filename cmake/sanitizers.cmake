@@ -9,5 +9,7 @@ endif()
 if(REGARD_SANITIZE)
   add_compile_options(-fsanitize=${REGARD_SANITIZE} -fno-sanitize-recover=all -O1 -g1
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  # Clang 14 cannot compile a coroutine with this check.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   add_link_options(-fsanitize=${REGARD_SANITIZE})
 endif()

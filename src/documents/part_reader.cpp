@@ -85,6 +85,7 @@ WholeInput read_whole(const FormattedInput& origin, const std::string& encoding)
   with_context(input.name(), [&] {
     check_document_size(size, origin.format->most_bytes());
     if (origin.format->is_binary) return;
+    if (encoding.empty()) content = origin.format->without_latin1(std::move(content));
     TextDecoder decoder(encoding.empty() ? origin.format->encoding_of(content) : encoding);
     decoder.decode(std::exchange(content, {}), true, content);
     whole.byte_order_mark = mark_for(origin, decoder.saw_byte_order_mark());

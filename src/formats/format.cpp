@@ -9,6 +9,7 @@
 #include "base/encoding.h"
 #include "base/error.h"
 #include "formats/splice/escapes.h"
+#include "formats/xml/xml_tree.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -19,8 +20,6 @@ namespace regard {
     extern Reader function; \
     return function;        \
   }()
-
-constexpr std::string_view kXmlCharset = R"(^<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+))";
 
 // clang-format off
 constexpr auto kFormats = std::to_array<Format>({
@@ -52,7 +51,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {.name = "yaml", .title = "YAML", .extensions = ".yml .yaml", .reader = READER(read_yaml),
      .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::catalogue},
     {.name = "properties", .title = "Java properties", .extensions = ".properties", .reader = READER(read_properties),
-     .is_opt_in = true, .refuses_byte_order_mark = true, .merging = Merging::catalogue},
+     .is_opt_in = true, .refuses_byte_order_mark = true, .falls_back_on_latin1 = true,
+     .merging = Merging::catalogue},
     {.name = "csv", .title = "CSV", .extensions = ".csv .tsv", .reader = READER(read_csv),
      .is_opt_in = true, .has_columns = true},
     {.name = "xlsx", .title = "Excel", .extensions = ".xlsx", .reader = READER(read_xlsx),
@@ -119,6 +119,12 @@ bool is_configuration(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::string Format::without_latin1(std::string bytes) const {
+  if (!falls_back_on_latin1 || !error_of([&] { decode_text(bytes); })) return bytes;
+  return escape_characters(decode_text(bytes, "ISO-8859-1"),
+                           [](CodePoint c) { return c.code > '~'; });
+}
+
 std::string Format::encoding_of(std::string_view bytes) const {
   // Many files that say Latin-1 are UTF-8 by now, which real Latin-1 text never passes for.
   std::string charset;
@@ -134,7 +140,8 @@ std::string Format::encoding_of(std::string_view bytes) const {
 
 std::string Format::decode(std::string_view bytes, std::string_view what) const {
   const std::string declared = encoding_of(bytes);
-  return declared.empty() ? decode_side_file(bytes, fmt::format("{} as UTF-8", what))
+  return declared.empty() ? decode_side_file(without_latin1(std::string(bytes)),
+                                             fmt::format("{} as UTF-8", what))
                           : decode_text(bytes, declared);
 }
 

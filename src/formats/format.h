@@ -27,6 +27,7 @@ struct Format {
   bool is_binary = false;                // its reader takes the file's bytes, not decoded text
   bool is_opt_in = false;                // in a folder, it is copied unless --include names it
   bool refuses_byte_order_mark = false;  // the programs that read it do not accept one
+  bool falls_back_on_latin1 = false;     // as Java does, for a file that is not UTF-8
   bool has_columns = false;
   Merging merging = Merging::text;
   std::string_view block_tags{};       // elements before which a line is cut in two for merging
@@ -34,6 +35,8 @@ struct Format {
 
   std::string_view usual_extension() const { return extensions.substr(0, extensions.find(' ')); }
   std::size_t most_bytes() const { return is_binary ? kMaxArchiveBytes : kMaxTextBytes; }
+  // With falls_back_on_latin1, such a file gets \u escapes, which mean the same to any reader.
+  std::string without_latin1(std::string bytes) const;
   // The encoding that a file's bytes declare and need; empty for UTF-8.
   std::string encoding_of(std::string_view bytes) const;
   // For a file that --encoding does not reach. An error advises saving `what` as UTF-8.

@@ -12,41 +12,60 @@ namespace {
 // Of a head's sum and of their projection. The page can add up the rest of a sum for its picture.
 constexpr std::size_t kLeadingNumbers = 6;
 
-// Six bits to a character, from the lowest.
+constexpr double kThousandth = 0.001;
+// The page goes on from the dot products to the scores and the softmax, so they need more digits.
+constexpr double kFineStep = 1.0 / (1 << 18);
+
+// Thirteen bits to two characters, from the lowest. The 91 characters are "#" to "~", without "<".
 class BitText {
  public:
-  void add_bits(std::uint32_t bits, int count) {
-    pending_ |= std::uint64_t{bits} << pending_count_;
-    for (pending_count_ += count; pending_count_ >= 6; pending_count_ -= 6, pending_ >>= 6)
-      text_ += character();
+  void add_bits(std::uint64_t bits, int count) {
+    pending_ |= bits << pending_count_;
+    for (pending_count_ += count; pending_count_ >= 13; pending_count_ -= 13, pending_ >>= 13)
+      text_ += characters();
   }
 
   void add_floats(std::span<const float> numbers) {
     for (const float number : numbers) add_bits(std::bit_cast<std::uint32_t>(number), 32);
   }
 
-  // As whole numbers times a step. An int8 key or value is that already. Any other step is 0.001.
-  void add_vector(std::span<const float> numbers) {
-    float largest = 0;
-    for (const float number : numbers) largest = std::max(largest, std::abs(number));
-    const float own_step = largest / 127;
-    const bool is_bytes = largest > 0 && std::ranges::all_of(numbers, [&](float number) {
-                            return std::abs(std::remainder(number / own_step, 1.0F)) < 1e-4F;
-                          });
-    const double step = is_bytes ? own_step : 0.001;
+  // As whole multiples of `step`, after the number of bits that the largest needs.
+  void add_multiples(std::span<const float> numbers, double step) {
     const auto whole = [&](float number) {
-      return static_cast<std::int32_t>(std::lrint(std::clamp(number / step, -1e9, 1e9)));
+      return std::llrint(std::clamp(number / step, -1e11, 1e11));
     };
-    const int bits = std::bit_width(static_cast<std::uint32_t>(whole(largest))) + 1;
-    add_bits(is_bytes ? 0 : bits, 5);
-    if (is_bytes) add_floats({&own_step, 1});
-    for (const float number : numbers) add_bits(whole(number) + (1U << (bits - 1)), bits);
+    const int bits = std::bit_width(static_cast<std::uint64_t>(whole(largest_of(numbers)))) + 1;
+    add_bits(bits, 6);
+    for (const float number : numbers) add_bits(whole(number) + (1LL << (bits - 1)), bits);
   }
 
-  std::string line() const { return text_ + character() + '\n'; }
+  // An int8 key or value is a multiple of its own step already.
+  void add_vector(std::span<const float> numbers) {
+    const float step = largest_of(numbers) / 127;
+    const bool is_bytes = step > 0 && std::ranges::all_of(numbers, [&](float number) {
+                            return std::abs(std::remainder(number / step, 1.0F)) < 1e-4F;
+                          });
+    add_bits(is_bytes ? 1 : 0, 1);
+    if (is_bytes) add_floats({&step, 1});
+    add_multiples(numbers, is_bytes ? step : kThousandth);
+  }
+
+  std::string line() const { return text_ + characters() + '\n'; }
 
  private:
-  char character() const { return static_cast<char>('?' + (pending_ & 63)); }
+  static float largest_of(std::span<const float> numbers) {
+    float largest = 0;
+    for (const float number : numbers) largest = std::max(largest, std::abs(number));
+    return largest;
+  }
+
+  std::string characters() const {
+    const auto digit = [](unsigned value) {
+      return static_cast<char>('#' + value + ('#' + value >= '<' ? 1 : 0));
+    };
+    const unsigned bits = pending_ & 0x1FFF;
+    return {digit(bits % 91), digit(bits / 91)};
+  }
 
   std::string text_;
   std::uint64_t pending_ = 0;
@@ -56,7 +75,7 @@ class BitText {
 // A layer's events come in the order of their queries.
 struct LayerNumbers {
   BitText keys;       // [keys, heads]: a key and its value
-  BitText queries;    // [queries, heads]: a query, and its dot product with each key
+  BitText queries;    // [queries, heads]: a query, and its dot products with seen and masked keys
   BitText biases;     // the scale, then [2, heads, keys] for the first and the last query
   BitText sums;       // [queries, heads]
   BitText projected;  // [queries]
@@ -93,7 +112,9 @@ class ArithmeticRecorder : public AttentionObserver {
     }
     for (int head = 0; head < heads_; ++head) {
       layer.queries.add_vector(event.query(head));
-      layer.queries.add_floats(event.row(head));
+      const int seen = event.kind == AttentionKind::decoder ? event.position + 1 : event.columns;
+      layer.queries.add_multiples(event.row(head).first(seen), kFineStep);
+      layer.queries.add_multiples(event.row(head).subspan(seen), kThousandth);
     }
     // A bias goes by the distance alone, and those two queries see every distance.
     for (const int end : {0, event.key_count() - 1}) {

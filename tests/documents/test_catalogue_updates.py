@@ -3,8 +3,10 @@
 import json
 import random
 import re
+from xml.etree import ElementTree
 
 import pytest
+import yaml
 from catalogue_structure import MESSAGE_READERS
 
 NOUNS = {"door": "La porte", "car": "La voiture", "house": "La maison"}
@@ -123,3 +125,59 @@ def test_androids_own_folder_gets_only_what_is_translated(regard, root):
     regard("-i", source, "-o", "values-fr/strings.xml")
     assert "app_name" not in (regard.folder / "values-fr/strings.xml").read_text()
     assert '"false">Green Garden<' in regard("-i", source)
+
+
+def after_update(regard, name, first, second, edit=("", "")):
+    output = regard.folder / f"fr-{name}"
+    for text in (first, second):
+        (regard.folder / name).write_text(text)
+        regard("-m", "tiny", "-i", name, "-o", output)
+        if text is first:
+            output.write_text(output.read_text().replace(*edit))
+    return output.read_text()
+
+
+RED, GREEN = "The door is red.", "The car is green."
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (f"a: {RED}\n", f"a: &d {RED}\nb: *d\n"),
+        (f"a:\n  b: {RED}\n", f"a: &d\n  b: {RED}\nc:\n  <<: *d\n"),
+        (f"a: &x {RED}\nb: {GREEN}\nc: *x\n", f"a: {RED}\nb: &x {GREEN}\nc: *x\n"),
+        (f"a: {RED}  # note\n", f"a: |\n  {GREEN}\n"),
+        (f"a: {RED}\n", f"a:\n  b: {GREEN}\n"),
+        (f"a:\n  b: {GREEN}\n", f"a: {RED}\n"),
+        (f"- b: {RED}\n", f"- a: {GREEN}\n  b: {RED}\n- {RED}\n"),
+    ],
+)
+def test_an_updated_yaml_file_means_what_a_fresh_one_does(regard, first, second):
+    updated = after_update(regard, "a.yml", first, second)
+    assert yaml.safe_load(updated) == yaml.safe_load(regard("-m", "tiny", "-i", "a.yml"))
+
+
+def test_a_correction_outlasts_a_change_beside_it_in_a_list(regard):
+    item = "- name: The house is black.\n  note: {}\n"
+    edit = ("est noire", "est toute noire")
+    assert edit[1] in after_update(regard, "a.yml", item.format(RED), item.format(GREEN), edit)
+
+
+def test_tags_follow_the_source(regard):
+    first = f'<resources><string name="a">{RED}</string></resources>'
+    second = first.replace('"a"', '"a" formatted="false"').replace("s><", 's xmlns:x="g"><')
+    second = second.replace("</r", '<string name="b"><x:g>%s</x:g></string></r')
+    updated = ElementTree.fromstring(after_update(regard, "a.xml", first, second))
+    assert updated[0].get("formatted") == "false" and updated[1][0].tag == "{g}g"
+
+    unit = '<xliff><file><body><trans-unit id="1" resname="{}"><source>The door is <ph id="1">{}'
+    unit += "</ph></source></trans-unit></body></file></xliff>"
+    updated = after_update(regard, "a.xlf", unit.format("a", "%s"), unit.format("b", "%d"))
+    assert 'resname="b"' in updated and updated.count("%d") == 2
+
+
+def test_a_properties_file_in_latin1_with_a_bare_key(regard):
+    (regard.folder / "a.properties").write_text(f"a=Tea\nb={RED}\n")
+    (regard.folder / "fr.properties").write_bytes(b"a=Th\xe9\nb\n")
+    regard("-m", "tiny", "-i", "a.properties", "-o", "fr.properties")
+    assert (regard.folder / "fr.properties").read_text() == "a=Th\\u00E9\nb=La porte est rouge.\n"

@@ -94,6 +94,13 @@ def test_a_sheet_keeps_its_data_and_what_formulas_depend_on(regard):
     assert second[:2] == ["B-2", PORTE] and second[3] == rows[2][3]
 
 
+def test_cells_that_steer_a_formula_stay(regard):
+    texts = ["Sheet", "<>Cancelled", "Cancelled", "January", "Dinner*", "Dinner in town", DOOR]
+    formulas = ['=INDIRECT(A1&"!B2")', '=TEXT(NOW(),"mmmm")', '=SEARCH("the",F9)', "=1", "=1", "=1"]
+    source = workbook(zip(texts, [*formulas, 1], strict=True))
+    assert [row[0] for row in rows_of(translate(regard, "a.xlsx", source))] == [*texts[:-1], PORTE]
+
+
 def test_columns_of_a_sheet_that_share_their_strings(regard):
     def shared(number):
         return f'<c t="s"><v>{number}</v></c>'

@@ -30,6 +30,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fake::Hostile hostile(size);
   std::vector<Translation> translations;
   for (const Source& segment : document->segments()) translations.push_back(hostile(segment));
-  format->read(document->write(translations), {"fr", "fr"});
+  format->read(document->write(translations), {"fr", "fr"}, settings);
   return 0;
 }

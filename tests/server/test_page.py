@@ -46,6 +46,9 @@ def test_the_keyboard_reaches_a_sentences_explorer(page, server):
     )
     page.wait(lambda: page.texts("#source-words") == [CAR])
     assert "car" not in page.browser.current_url
+    page.press("4")
+    page.browser.refresh()  # it was a form's answer, and must still come back
+    page.wait(lambda: page.all("#step")[0].is_displayed())
     page.browser.close()
     page.browser.switch_to.window(first)
 

@@ -67,7 +67,7 @@ def test_the_lesson_prints_the_traces_numbers(regard, model, third):
     lesson = regard("explain", *options, "--token", "3")
     assert max(map(len, lesson.split("\n"))) <= 80
     steps = re.split(r"\n\d\. ", lesson)[1:]
-    assert len(steps) == 7 and third in " ".join(steps[2].split())
+    assert len(steps) == 8 and third in " ".join(steps[2].split())
 
     for step, name in zip(steps[1:5], ["dot_products", "scaled", "masked", "weights"], strict=True):
         last_column = re.findall(r"^ +\d+ \S+  .* (-?[\d.]+|-∞)[ █]*$", step, re.MULTILINE)
@@ -88,3 +88,60 @@ def test_the_lesson_prints_the_traces_numbers(regard, model, third):
 )
 def test_a_number_out_of_range_gives_the_range(regard, option, message):
     assert message in regard.error("explain", "-m", "tiny", SENTENCE, option, status=2)
+
+
+def test_a_token_may_be_a_word(regard):
+    def query(word, *flags):
+        sentence = "The cat saw the café in 1992."
+        trace = json.loads(regard("explain", sentence, "--token", word, "--json", *flags))
+        return trace["kind"], trace["token"], trace["query_tokens"][trace["token"]]
+
+    assert query("CHAT")[::2] == ("cross", "▁chat")
+    assert query("the") == ("encoder", 5, "▁The") and query("the#2") == ("encoder", 8, "▁the")
+    assert query("1992", "--kind=encoder")[2] == "▁1992" and query("<pad>")[1] == 0
+    assert "1 ▁Elle" in regard.error("explain", "-m", "tiny", SENTENCE, "--token=dog", status=2)
+
+
+def test_the_next_tokens_are_the_ones_that_decoding_saw(regard):
+    """The confidence of a raw translation is the geometric mean of their probabilities."""
+    options = ["--raw", "--precision=fp32", SENTENCE]
+    tokens = json.loads(regard("attention", *options))["sentences"][0]["target_tokens"]
+    steps = [
+        json.loads(
+            regard("explain", *options, "--layer=0", f"--token={n}", "--kind=decoder", "--json")
+        )["next"]
+        for n in range(len(tokens))
+    ]
+    assert [step["likeliest"][0][0] for step in steps] == [*tokens[1:], "</s>"]
+    confidence = json.loads(regard(*options, "--jsonl"))["confidence"]
+    assert np.exp(np.mean([np.log(step["taken"][1]) for step in steps])) == pytest.approx(
+        confidence, abs=1e-3
+    )
+    forced = regard("explain", SENTENCE, "--target", "Elle a un chien.", "--token=un")
+    assert re.search(r"→ ▁chien +0\.00", forced)
+
+
+def test_heads_are_ranked_by_the_dumps_weights(regard):
+    text = "The animal didn't cross the street because it was too tired."
+    dump = json.loads(regard("attention", text))["sentences"][0]
+    ranking = json.loads(
+        regard("heads", text, "--query=didn't", "--key=animal", "--top=99", "--json")
+    )
+    assert [dump["source_tokens"][n] for n in ranking["queries"]] == ["▁didn", "'", "t"]
+    expected = np.array(dump["encoder"])[:, :, ranking["queries"], 6].mean(-1)
+    assert_allclose(
+        [one["weight"] for one in ranking["heads"]], np.sort(expected.ravel())[::-1], atol=1e-6
+    )
+    assert all(abs(expected[h["layer"], h["head"]] - h["weight"]) < 1e-6 for h in ranking["heads"])
+    assert "cannot look at" in regard.error("heads", text, "--query=street", "--key=rue", status=2)
+    assert "the mask hides" in regard.error("heads", text, "--query=pas", "--key=rue", status=2)
+
+
+def test_an_overlay_is_the_mean_of_its_heads(regard):
+    dump = json.loads(regard("attention", "-m", "tiny", SENTENCE))["sentences"][0]["cross"]
+    drawn = regard("attention", "-m", "tiny", SENTENCE, "--overlay", "0.2,1.3", "--as=text")
+    largest = [float(number) for number in re.findall(r" (\d\.\d\d) \S+$", drawn, re.M)]
+    assert_allclose(largest, np.mean([dump[0][2], dump[1][3]], 0).max(-1), atol=0.0051)
+    assert "heads 0 to 3" in regard.error(
+        "attention", "-m", "tiny", SENTENCE, "--overlay=0.0,0.4", status=2
+    )

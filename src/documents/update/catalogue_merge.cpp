@@ -4,6 +4,8 @@
 // A translation is not laid out as its source is: it may have more plural forms, or a <target>. So
 // the output is compared with a template, which is the source as regard would write it if each
 // message were its own translation.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "documents/update/entries.h"
@@ -52,11 +54,13 @@ class Version {
   }
 
   std::vector<Leaf> leaves;
+  std::vector<Leaf> all;  // the groups too, each before its entries
 
  private:
   void find_leaves(const CatalogueEntry& group, const std::string& path) {
     for (const CatalogueEntry& child : group.children) {
       by_key_[path + child.key] = &child;
+      all.push_back({path + child.key, &child});
       child.children.empty() ? leaves.push_back({path + child.key, &child})
                              : find_leaves(child, path + child.key + '\n');
     }
@@ -93,6 +97,9 @@ class CatalogueMerge final : public Merge {
       if (!plans_.contains(key)) renew(key, *entry);
     }
     for (const auto& [hash, loose] : loose_) retire(loose);
+    if (output_ && differences.empty() &&
+        with_agreeing_heads(*output_, template_) != output_->file())
+      differences.push_back({0, "marked up differently"});
   }
 
   const std::vector<Source>& segments() const override { return rendering_.wanted(); }
@@ -106,8 +113,14 @@ class CatalogueMerge final : public Merge {
       std::string content = fmt::format("{}{}{}", file.substr(0, all.begin),
                                         merged_members(fresh.root(), output_->root(), "", fresh),
                                         file.substr(all.end));
-      with_context("the new entries do not fit into its output; --force translates it afresh",
-                   [&] { merged.emplace(input_, std::move(content)); });
+      with_context("the new entries do not fit into its output; --force translates it afresh", [&] {
+        // The root comes first, since a new entry may need one of its namespaces.
+        std::string agreeing = with_agreeing_heads(
+            merged.emplace(input_, with_agreeing_root(std::move(content), fresh)), fresh);
+        if (agreeing != merged->file()) merged.emplace(input_, std::move(agreeing));
+        if (!merged->catalogue().fault.empty() && fresh.catalogue().fault.empty())
+          fail("{}", merged->catalogue().fault);
+      });
     }
     const Version& result = merged ? *merged : fresh;
     Merged finished{std::string(result.file()), {}};
@@ -133,11 +146,35 @@ class CatalogueMerge final : public Merge {
     Entries::Verdict verdict;
   };
 
-  static std::string name_of(const std::string& key) {
+  // Without XLIFF's <file> and <body>.
+  static std::string name_of(std::string key) {
+    RE2::GlobalReplace(&key, "<[^\n]*\n", "");
     return replace_characters(key, "\n", {"."});
   }
   static Range span_of(const CatalogueEntry& group) {
     return {group.children.front().bytes.begin, group.children.back().bytes.end};
+  }
+
+  std::string with_agreeing_root(std::string content, const Version& fresh) const {
+    const Range head = output_->root().head;
+    if (head.empty()) return content;
+    return content.replace(head.begin, head.size(),
+                           fresh.catalogue().agreeing_head(head.of(output_->file()),
+                                                           fresh.root().head.of(fresh.file())));
+  }
+
+  static std::string with_agreeing_heads(const Version& theirs, const Version& ours) {
+    std::string content;
+    std::size_t position = 0;
+    for (const auto& [key, entry] : theirs.all) {
+      const CatalogueEntry* same = ours.find(key);
+      if (!same || same->head.end == 0 || entry->head.end == 0) continue;
+      content +=
+          Range{std::exchange(position, entry->head.end), entry->head.begin}.of(theirs.file());
+      content +=
+          ours.catalogue().agreeing_head(entry->head.of(theirs.file()), same->head.of(ours.file()));
+    }
+    return content.append(theirs.file().substr(position));
   }
 
   void judge() {
@@ -152,9 +189,16 @@ class CatalogueMerge final : public Merge {
       const std::string source = is_leaf ? source_in(*wanted) : "";
       Entries::Verdict verdict = entries_.judge(
           key, is_leaf ? std::optional<std::string_view>(source) : std::nullopt, said_in(*entry));
-      if (is_leaf && wanted->original != entry->original) verdict.fate = Fate::changed;
-      if (wanted && !is_leaf) verdict.fate = Fate::removed;
-      // A group may have been emptied, or be a value that a person's file spells in another way.
+      // Symfony's English file has an old wording for its key, and today's as its target.
+      if (is_leaf && wanted->original != entry->original &&
+          wanted->texts != std::vector{entry->original})
+        verdict.fate = Fate::changed;
+      if (wanted && !is_leaf && verdict.fate == Fate::foreign) {
+        fail<OutputError>(
+            "line {}: {} is one value, and a group in the source; give it the source's keys, one "
+            "on each line",
+            output_->catalogue().line_at(entry->value.begin), name_of(key));
+      }
       verdict.is_persons = verdict.is_persons && !is_empty(*entry);
       edited = edited || verdict.is_persons;
       if (verdict.fate == Fate::kept) keep(key, *wanted, {entry, verdict.is_persons});
@@ -164,7 +208,8 @@ class CatalogueMerge final : public Merge {
       if (verdict.fate == Fate::removed) removed_.insert(entry);
     }
     if (!shares_a_key && input_.blocks.empty() && edited)
-      fail<OutputError>("it has none of the source's keys");
+      fail<OutputError>("it has none of the source's keys; if it is not for {}, give --to",
+                        input_.languages.to);
     // A file with only comments has no entry for a new one to follow.
     needs_backup = output_->leaves.empty() && !template_.leaves.empty() &&
                    has_match(output_->file(), "#|<!--|/[*/]");
@@ -233,6 +278,15 @@ class CatalogueMerge final : public Merge {
                  });
   }
 
+  static std::string readable(const CatalogueEntry& entry) {
+    std::vector<std::string> texts = entry.texts;
+    texts.erase(std::unique(texts.begin(), texts.end()),
+                texts.end());  // a form that only the target has
+    std::string text = fmt::to_string(fmt::join(texts, "\n"));
+    RE2::GlobalReplace(&text, fmt::format(R"( {}\d+)", kElementMark), "");
+    return text;
+  }
+
   void retire(const Loose& loose) {
     const auto& [key, entry] = loose.leaf;
     const bool is_removed = loose.verdict.fate == Fate::removed;
@@ -246,8 +300,7 @@ class CatalogueMerge final : public Merge {
     displaced.push_back(
         {loose.verdict.old_source,
          fmt::format("the source of {} {}", name_of(key), is_removed ? "was removed" : "changed"),
-         std::string(text),
-         is_removed ? "" : std::string(template_.find(key)->value.of(template_.file())),
+         std::string(text), is_removed ? "" : readable(*template_.find(key)),
          loose.verdict.is_persons});
   }
 
@@ -274,6 +327,14 @@ class CatalogueMerge final : public Merge {
     const std::string_view file = output_->file();
     const CatalogueEntry* ours = fresh.find(key);
     const auto with = [&](Range part, const std::string& text) {
+      // After a block of text, a comment would be read as its last words. It goes above.
+      const std::string_view comment =
+          without_white_edges(file, {part.end, theirs.bytes.end}).of(file);
+      if (comment.starts_with('#') && is_one_of('\n', text) && part == theirs.value) {
+        return fmt::format("{}{}{}{}{}", comment, output_->catalogue().line_end,
+                           std::string(theirs.column, ' '),
+                           Range{theirs.bytes.begin, part.begin}.of(file), text);
+      }
       return fmt::format("{}{}{}", Range{theirs.bytes.begin, part.begin}.of(file), text,
                          Range{part.end, theirs.bytes.end}.of(file));
     };

@@ -42,7 +42,7 @@ class AndroidReader {
  public:
   AndroidReader(Catalogue& catalogue, bool is_overlay)
       : catalogue_(catalogue), file_(catalogue.source) {
-    const XmlTree tree = read_catalogue_xml(catalogue);
+    const XmlTree tree = read_catalogue_xml(catalogue, {"formatted", "translatable"});
     const XmlElement& root = tree.root();
     if (root.name != "resources") {
       fail(
@@ -50,7 +50,6 @@ class AndroidReader {
           "this is <{}>",
           catalogue.line_at(root.start_tag.begin), root.name);
     }
-    catalogue.root.value = root.content();
     for (const XmlElement& element : root.children) {
       const std::string key = fmt::format("{} {}/{}", element.attribute(file_, "product"),
                                           element.name, element.attribute(file_, "name"));
@@ -58,7 +57,9 @@ class AndroidReader {
           catalogue.root,
           {key.substr(key.starts_with(' ') ? 1 : 0), element.bytes(), element.content()}, "<");
       if (element.end_tag.empty()) entry.value = element.bytes();
-      const bool is_text = is_listed(element.name, "string string-array plurals");
+      entry.head = element.start_tag;
+      const bool is_text =
+          is_listed(element.name, "string string-array array plurals") || is_string(element);
       if (is_text && element.attribute(file_, "translatable") != "false") {
         read_resource(entry, element);
         continue;
@@ -72,18 +73,30 @@ class AndroidReader {
   }
 
  private:
+  bool is_string(const XmlElement& resource) const {
+    return resource.name == "string" ||
+           (resource.name == "item" && resource.attribute(file_, "type") == "string");
+  }
+
+  // A preference's key, and the values that it stores, often lack translatable="false".
+  static bool is_setting(std::string_view key, std::string_view text) {
+    static const RE2 name(R"((?i)/key_|(?:_keys?|values?|_default)$)"), word(R"([a-z\d][\w.-]*)");
+    return has_match(key, name) && RE2::FullMatch(as_piece(text), word);
+  }
+
   void read_resource(CatalogueEntry& entry, const XmlElement& resource) {
     const bool is_formatted = resource.attribute(file_, "formatted") != "false";
     std::vector<PluralForm> forms;
     for (const XmlElement& item :
-         resource.name == "string" ? std::span(&resource, 1) : resource.children) {
+         is_string(resource) ? std::span(&resource, 1) : resource.children) {
       const Message message = message_of(item, is_formatted);
       const std::optional<Range> quantity = item.find_attribute(file_, "quantity");
       // "@string/name" and "?attribute" point to other resources.
       const bool is_reference =
           is_one_of(byte_at(file_, skip_over(file_, item.content().begin, kWhiteSpace)), "@?");
-      entry.state += is_reference || !item.children.empty() ? without_words(item) : "";
-      if (is_reference || message.bytes.empty()) continue;
+      const bool stays = is_reference || is_setting(entry.key, message.text);
+      entry.state += stays || !item.children.empty() ? without_words(item) : "";
+      if (stays || message.bytes.empty()) continue;
       if (quantity) {
         forms.push_back({std::string(quantity->of(file_)), item.bytes(), *quantity, message});
       } else {
@@ -123,8 +136,7 @@ class AndroidReader {
       return in_cdata && escaped.find("]]>") == kNowhere ? "<![CDATA[" + escaped + "]]>"
                                                          : xml.xml_of(escaped, escape_xml);
     };
-    return {element.content(), text, encode, kind,
-            text.find(" %s " + std::string(kElementMark)) == kNowhere};
+    return {element.content(), text, encode, kind, !xml.hides_directive};
   }
 
   Catalogue& catalogue_;

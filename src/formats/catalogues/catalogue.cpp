@@ -24,7 +24,7 @@ struct Category {
 };
 
 // None for a language that CLDR lacks.
-std::vector<Category> plural_categories(const std::string& language) {
+std::vector<Category> find_categories(const std::string& language) {
   if (!locale_of(LanguageRules::of(language))) return {};
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::PluralRules> rules(
@@ -38,6 +38,12 @@ std::vector<Category> plural_categories(const std::string& language) {
     }
   }
   return categories;
+}
+
+const std::vector<Category>& plural_categories(const std::string& language) {
+  thread_local std::map<std::string, std::vector<Category>> known;
+  if (!known.contains(language)) known[language] = find_categories(language);
+  return known[language];
 }
 
 // French uses its singular for 0 too, and Russian for 21, so "One file" must become "%d file".
@@ -79,8 +85,9 @@ std::size_t start_of_comments(std::string_view file, Range gap) {
 
 }  // namespace
 
-bool is_plural_category(std::string_view name) {
-  return std::ranges::count(kPluralCategories, name) > 0;
+bool Catalogue::is_plural_category(std::string_view name) const {
+  return is_listed(name, "zero one other") ||
+         std::ranges::count(plural_categories(languages.from), name, &Category::name) > 0;
 }
 
 MessageKind kind_by_directives(std::string_view text) {
@@ -155,9 +162,7 @@ void Catalogue::translate_plural(CatalogueEntry& entry, std::span<const PluralFo
   const auto form_for = [&](std::string_view name) {
     return std::ranges::find(forms, name, &PluralForm::category);
   };
-  thread_local std::map<std::string, std::vector<Category>> known;
-  if (!known.contains(languages.to)) known[languages.to] = plural_categories(languages.to);
-  std::vector<Category> categories = known[languages.to];
+  std::vector<Category> categories = plural_categories(languages.to);
   for (const PluralForm& form : forms) entry.state += form.category;
   const auto other = form_for("other");
   if (other == forms.end() || categories.empty()) {

@@ -36,6 +36,7 @@ struct CatalogueEntry {
   std::vector<std::string> texts{};  // what the value says, however it is spelled
   std::string state{};               // whatever else a person may set, such as "final"
   std::string original{};            // the source, in a file that holds both languages
+  Range head{};                      // markup that follows the source: a start tag, an anchor
   std::size_t column = 0;            // where indentation is syntax
   std::vector<CatalogueEntry> children{};
 };
@@ -66,6 +67,8 @@ class Catalogue : public SplicedDocument {
   void translate_plural(CatalogueEntry& entry, std::span<const PluralForm> forms, bool honours_zero,
                         std::string_view between = {});
 
+  // Whether the language that is read has a plural form of that name.
+  bool is_plural_category(std::string_view name) const;
   // An Error if the file says that its source is in another language than the one to translate
   // from.
   void check_source_language(const std::string& stated, std::size_t offset) const;
@@ -77,9 +80,10 @@ class Catalogue : public SplicedDocument {
   const std::string_view line_end = line_end_of(source);
   CatalogueEntry root;
   std::string_view separator;  // between two entries, before any white space
-  int line = 0;                // for messages, if those that are being added were appended
+  // An output's head, as it must be to agree with this file's head of the same entry.
+  std::function<std::string(std::string_view theirs, std::string_view ours)> agreeing_head;
+  std::string fault;  // why its program would refuse it, although it can be read
+  int line = 0;       // for messages, if those that are being added were appended
 };
-
-bool is_plural_category(std::string_view name);
 
 }  // namespace regard

@@ -329,10 +329,17 @@ class MessageReader {
     if (c == '%' && context.kind == MessageKind::printf && byte_at(text, at + 1) == '%') {
       return add(Role::word, at + 2, "%");
     }
-    if (const std::size_t end = skip_placeholder(text, at, context.kind); end > at) {
+    if (std::size_t end = skip_placeholder(text, at, context.kind); end > at) {
+      // "%H:%M" is one time, in which French must put no space.
+      while (byte_at(text, end) == ':' && is_one_of(byte_at(text, end + 1), "%{$") &&
+             !message_format_.selector_at(end + 1) &&
+             skip_placeholder(text, end + 1, context.kind) > end + 1)
+        end = skip_placeholder(text, end + 1, context.kind);
       const std::string_view placeholder = Range{at, end}.of(text);
-      return add(keeps_its_order(placeholder) ? Role::argument : Role::kept, end,
-                 shown_for(placeholder, at, context));
+      return add(keeps_its_order(Range{at, skip_placeholder(text, at, context.kind)}.of(text))
+                     ? Role::argument
+                     : Role::kept,
+                 end, shown_for(placeholder, at, context));
     }
     if (c == '#' && context.number_is_one)
       return add(Role::kept, at + 1, *context.number_is_one ? "1" : "{count}");
@@ -387,7 +394,8 @@ class MessageReader {
       piece = {Role::kept, bytes_of(range)};
     } else if (tag.name == "br") {
       piece.role = Role::forced_line;
-    } else if (is_listed(tag.name, "p div ul ol li h1 h2 h3 h4 h5 h6 table tr td th hr")) {
+    } else if (is_listed(tag.name,
+                         "html body p div ul ol li h1 h2 h3 h4 h5 h6 table tr td th hr")) {
       piece.role = Role::boundary;
     } else if (tag.closes_itself) {
       piece = {Role::kept, piece.bytes};

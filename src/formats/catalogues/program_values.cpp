@@ -73,6 +73,7 @@ bool has_shape_of_code(std::string_view value) {
       R"(|(?:rgba?|hsla?|var|calc|url)\(.*\))"                                   // CSS
       R"(|(?:(?:[a-z]+-[a-z-]+|color|display|margin|padding|width|height): ?[^:;]+; ?)+)"
       R"(|(?:['"]?(?:[A-Z]\w*(?: [A-Z\d]\w*)*|[a-z]*-[a-z-]+)['"]?, ?)+(?:serif|monospace|cursive|sans-serif))"
+      R"(|(?:(?:control|ctrl|shift|alt|meta) )+[A-Z\d_]+)"                       // a key, in Java
       R"(|sans-serif|system-ui)");
   // clang-format on
   return is_all(value, shapes) || is_date_pattern(value);

@@ -55,9 +55,11 @@ std::unique_ptr<Document> read_properties(std::string content, const ReadOptions
       continue;
     }
     const Range bytes = range_in(file, value);
+    const std::size_t key_end = range_in(file, key).end;  // a key alone has not even a separator
     const int line = catalogue->line_at(at);
     CatalogueEntry& entry = catalogue->add_entry(
-        catalogue->root, {java_text(range_in(file, key).of(file), line), {at, bytes.end}, bytes},
+        catalogue->root,
+        {java_text(range_in(file, key).of(file), line), {at, bytes.end}, {key_end, bytes.end}},
         "#!");
     const std::string text = java_text(bytes.of(file), line);
     const MessageKind kind =

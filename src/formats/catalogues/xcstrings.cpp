@@ -63,7 +63,7 @@ class XcodeReader {
   // Xcode gives a language the state "new" until someone translates it.
   bool is_untranslated(const JsonValue& value) const {
     const std::string_view bytes = value.bytes.of(catalogue_.source);
-    return value.opener == '{' && value.key != source_language_ &&
+    return value.opener == '{' && value.key == catalogue_.languages.to &&
            bytes.find("\"translated\"") == kNowhere && bytes.find("\"needs_review\"") == kNowhere &&
            bytes.find("\"new\"") != kNowhere;
   }

@@ -9,14 +9,13 @@ namespace {
 class XliffReader {
  public:
   explicit XliffReader(Catalogue& catalogue) : catalogue_(catalogue), file_(catalogue.source) {
-    const XmlTree tree = read_catalogue_xml(catalogue);
+    const XmlTree tree = read_catalogue_xml(catalogue, {"resname", "name", "translate"});
     const XmlElement& root = tree.root();
     if (root.name != "xliff")
       fail("line {}: not XLIFF: it starts with <{}>", catalogue.line_at(root.start_tag.begin),
            root.name);
     is_second_ = attribute(root, "version").starts_with('2');
     if (is_second_) set_language(root, "srclang", "trgLang");
-    catalogue.root.value = root.content();
     read_group(catalogue.root, root, {});
   }
 
@@ -69,10 +68,13 @@ class XliffReader {
         set_language(element, "source-language", "target-language");
       if (is_listed(element.name, "file body group")) read_group(entry, element, inner);
       if (!is_unit) continue;
+      entry.head = element.start_tag;
       entry.state = attribute(element, "approved");
       if (!is_second_) read_segment(entry, element, inner);
       for (const XmlElement& segment : element.children) {
         if (segment.name == "segment") read_segment(entry, segment, inner);
+        if (segment.name != "originalData") continue;
+        for (const XmlElement& code : segment.children) entry.original += code.content().of(file_);
       }
     }
   }
@@ -127,9 +129,17 @@ class XliffReader {
     const std::string state =
         target || is_second_ ? attribute(is_second_ ? segment : *target, "state") : "";
     entry.original += original;
-    for (const XmlElement& code : source->children) entry.original += attribute(code, "id");
+    source->walk([&](const XmlElement& code) {
+      if (&code != source)
+        entry.original += attribute(code, "id") +
+                          std::string(code.children.empty() ? code.content().of(file_) : "");
+      return true;
+    });
 
-    const bool is_blank = skip_over(words, 0, kWhiteSpace) == words.size();
+    // A tool that cuts sentences leaves only their marks in an empty target.
+    static const RE2 only_codes(fmt::format(R"((?:\s|<[^<>]* {}\d+/?>)*)", kElementMark));
+    const bool is_blank = RE2::FullMatch(words, only_codes) &&
+                          (words.empty() || !RE2::FullMatch(original, only_codes));
     const bool is_copy = words == original &&
                          (is_other_target_ || is_listed(state, "new needs-translation initial"));
     if (!is_blank && !is_copy && !targets_are_sources_) {

@@ -1,5 +1,8 @@
 #include "formats/catalogues/xml_message.h"
 
+#include <algorithm>
+
+#include "formats/html/tags.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -26,8 +29,9 @@ void XmlMessage::read_content(std::string_view file, const XmlElement& element,
     } else {
       // A directive inside it must not pass another, so its tag shows one too.
       static const RE2 directive(R"(%[-#+.\d]*l*[a-z@])");
-      add_code('<' + name + (has_match(child.content().of(file), directive) ? " %s" : ""), bytes,
-               "/>");
+      const bool has_directive = has_match(child.content().of(file), directive);
+      hides_directive = hides_directive || has_directive;
+      add_code('<' + name + (has_directive ? " %s" : ""), bytes, "/>");
     }
   }
   read_text(Range{position, element.content().end}.of(file));
@@ -77,13 +81,30 @@ std::string XmlMessage::xml_of(std::string_view translation,
   return open.empty() ? xml + escape(translation) : source_;
 }
 
-XmlTree read_catalogue_xml(Catalogue& catalogue) {
-  static const RE2 declaration(R"(^<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+))");
+XmlTree read_catalogue_xml(Catalogue& catalogue, std::vector<std::string> names) {
+  catalogue.agreeing_head = [names = std::move(names)](std::string_view theirs,
+                                                       std::string_view ours) {
+    std::string tag(theirs);
+    const Tag source = *read_tag(ours, 0);
+    for (const std::string& name : names) {
+      if (!source.find(name) && tag.find(name) != kNowhere)
+        RE2::Replace(&tag, R"(\s)" + name + R"(\s*=\s*(?:"[^"]*"|'[^']*'))", "");
+    }
+    for (const auto& [name, value, quote] : source.attributes) {
+      if (name.starts_with("xmlns:") || std::ranges::count(names, name) > 0)
+        tag = with_attribute(tag, name, value.of(ours));
+    }
+    return tag;
+  };
+  static const RE2 declaration(as_piece(kXmlCharset));
   re2::StringPiece name;
   if (has_match(catalogue.source, declaration, &name) &&
       ascii_lower({name.data(), name.size()}) != "utf-8")
     catalogue.replace(range_in(catalogue.source, name), "UTF-8");
-  return {catalogue.source, catalogue.file(), XmlTree::Doctype::allowed};
+  XmlTree tree(catalogue.source, catalogue.file(), XmlTree::Doctype::allowed);
+  catalogue.root.value = tree.root().content();
+  catalogue.root.head = tree.root().start_tag;
+  return tree;
 }
 
 }  // namespace regard

@@ -25,6 +25,7 @@ class XmlMessage {
   bool has_codes() const { return !codes_.empty(); }
 
   std::string text;
+  bool hides_directive = false;  // such as %s, inside a code
 
  private:
   struct Original {
@@ -40,7 +41,8 @@ class XmlMessage {
   std::vector<Original> codes_;
 };
 
-// Reads the file as XML, and makes it declare the UTF-8 that it is now in.
-XmlTree read_catalogue_xml(Catalogue& catalogue);
+// Reads the file as XML, and makes it declare the UTF-8 that it is now in. In an update, an
+// output's tags get the source's namespaces, and follow it in the attributes of these `names`.
+XmlTree read_catalogue_xml(Catalogue& catalogue, std::vector<std::string> names);
 
 }  // namespace regard

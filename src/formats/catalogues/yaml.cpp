@@ -1,5 +1,6 @@
 // YAML catalogues, as Rails, Symfony and Hugo have them: every value that is a string is a message.
 #include <algorithm>
+#include <set>
 
 #include "formats/catalogues/catalogue.h"
 #include "formats/catalogues/yaml_tree.h"
@@ -12,6 +13,15 @@ class YamlReader {
  public:
   explicit YamlReader(Catalogue& catalogue) : catalogue_(catalogue), file_(catalogue.source) {
     const std::vector<YamlNode> documents = read_yaml_tree(file_);
+    std::set<std::string> anchors;
+    for (const YamlNode& document : documents) find_anchors(document, anchors);
+    // An anchor of a person's own stays, unless the source has given that name to another entry.
+    catalogue.agreeing_head = [anchors](std::string_view theirs, std::string_view ours) {
+      const std::string name(
+          theirs.substr(std::min(theirs.size(), skip_until(theirs, 0, "&") + 1)));
+      const bool is_same = !ours.empty() && ours.substr(ours.find('&') + 1) == name;
+      return std::string(is_same || (ours.empty() && !anchors.contains(name)) ? theirs : ours);
+    };
     if (documents.size() == 1) read_root(documents.front());
     if (documents.size() <= 1) return;
     // Several documents have no keys to tell them apart, and are one entry.
@@ -23,6 +33,14 @@ class YamlReader {
  private:
   static bool is_block(const YamlNode& node, YamlNode::Kind kind) {
     return node.kind == kind && !node.in_flow;
+  }
+
+  void find_anchors(const YamlNode& node, std::set<std::string>& anchors) {
+    if (node.kind == YamlNode::Kind::alias && !anchors.contains(node.anchor))
+      catalogue_.fault = fmt::format("line {}: *{} comes before its anchor",
+                                     catalogue_.line_at(node.bytes.begin), node.anchor);
+    if (!node.anchor.empty()) anchors.insert(node.anchor);
+    for (const YamlNode& child : node.children) find_anchors(child, anchors);
   }
 
   // Rails puts everything under the language's own key.
@@ -74,11 +92,18 @@ class YamlReader {
                                 .value = {is_mapping ? first.bytes.end : begin, bytes.end},
                                 .column = column},
                                "#");
+      if (const std::size_t colon = skip_over(file_, first.bytes.end, kBlanks);
+          is_mapping && byte_at(file_, colon) == ':') {
+        const bool has_anchor = byte_at(file_, value.bytes.begin) == '&' &&
+                                value.bytes.begin == skip_over(file_, colon + 1, kBlanks);
+        entry.head = {colon + 1,
+                      has_anchor ? value.bytes.begin + 1 + value.anchor.size() : colon + 1};
+      }
       if (only && only != &first) {
         entry.state = value.bytes.of(file_);
-      } else if (is_mapping && !is_plural(value) &&
+      } else if (!is_plural(value) && (is_mapping || value.anchor.empty()) &&
                  (is_block(value, YamlNode::Kind::mapping) ||
-                  is_block(value, YamlNode::Kind::sequence))) {
+                  (is_mapping && is_block(value, YamlNode::Kind::sequence)))) {
         read_group(entry, value);
       } else {
         read_value(entry, value, is_mapping ? key : group.key);
@@ -93,13 +118,13 @@ class YamlReader {
     return at;
   }
 
-  static bool is_plural(const YamlNode& node) {
+  bool is_plural(const YamlNode& node) const {
     bool has_other = false;
     for (std::size_t i = 0; i < node.children.size() && node.kind == YamlNode::Kind::mapping;
          i += 2) {
       const YamlNode &key = node.children[i], &value = node.children[i + 1];
-      if (!is_plural_category(key.text) || !value.is_string || value.has_anchor || key.has_anchor ||
-          value.value.empty())
+      if (!catalogue_.is_plural_category(key.text) || !value.is_string || !value.anchor.empty() ||
+          !key.anchor.empty() || value.value.empty())
         return false;
       has_other = has_other || key.text == "other";
     }
@@ -112,6 +137,7 @@ class YamlReader {
 
   void read_value(CatalogueEntry& entry, const YamlNode& node, const std::string& key) {
     const bool is_mapping = node.kind == YamlNode::Kind::mapping;
+    if (node.bytes.begin >= entry.head.end) entry.state += node.anchor;
     if (is_plural(node)) {
       std::vector<PluralForm> forms;
       for (std::size_t i = 0; i < node.children.size(); i += 2) {

@@ -74,6 +74,9 @@ class YamlParser {
                   .bytes = {offset_of(event_.start_mark), offset_of(event_.end_mark)},
                   .column = event_.start_mark.column,
                   .in_flow = in_flow};
+    // Every kind of node has its anchor as its first field.
+    if (event_.data.alias.anchor)
+      read.anchor = reinterpret_cast<const char*>(event_.data.alias.anchor);
     if (event_.type == YAML_SCALAR_EVENT) read_scalar(read);
     if (event_.type != YAML_MAPPING_START_EVENT && event_.type != YAML_SEQUENCE_START_EVENT)
       return read;
@@ -96,7 +99,6 @@ class YamlParser {
         std::array{YamlKind::plain,         YamlKind::plain,   YamlKind::single_quoted,
                    YamlKind::double_quoted, YamlKind::literal, YamlKind::folded}[scalar.style];
     read.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
-    read.has_anchor = scalar.anchor != nullptr;
     const std::string_view tag = scalar.tag ? reinterpret_cast<const char*>(scalar.tag) : "";
     read.is_string = tag.empty() ? read.kind != YamlKind::plain || !is_typed(read.text)
                                  : tag == "!" || tag == YAML_STR_TAG;

@@ -26,8 +26,8 @@ struct YamlNode {
   Range value{};  // of a scalar: without those two or, if it is a block, only its lines
   std::string text{};
   std::size_t column = 0;
-  bool is_string = false;  // and not a number, a date, a symbol or the like
-  bool has_anchor = false;
+  bool is_string = false;            // and not a number, a date, a symbol or the like
+  std::string anchor{};              // its own, or the one that an alias names
   bool in_flow = false;              // it is, or is inside, a [list] or a {map}
   std::vector<YamlNode> children{};  // of a mapping: key, value, key, value
 };

@@ -119,7 +119,7 @@ class BookReader {
 }  // namespace
 
 std::unique_ptr<Document> read_epub(std::string content, const ReadOptions& options) {
-  auto package = std::make_unique<Package>(std::move(content), "Word");
+  auto package = std::make_unique<Package>(std::move(content));
   BookReader(*package, options.languages).read();
   return package;
 }

@@ -33,7 +33,7 @@ std::unique_ptr<Document> read_docx(std::string content, const ReadOptions& opti
   static const RE2 text_part(
       R"((?i)word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml)");
   static const RE2 contents_field(R"((?:instrText[^<>]*>|instr=["'])\s*TOC\b)");
-  auto package = std::make_unique<Package>(std::move(content), "Word");
+  auto package = std::make_unique<Package>(std::move(content));
   bool has_body = false, has_contents = false;
   int paragraphs = 0;  // for messages, a paragraph's number stands in for its line
   for (const Package::Part& part : package->unpack_all(text_part)) {

@@ -107,6 +107,11 @@ class OdfReader {
   }
 
  private:
+  struct Sheet {
+    std::vector<Cell> cells;
+    std::vector<const XmlElement*> elements;  // one that is repeated is here once for each column
+  };
+
   // Returns whether to look inside it.
   bool read_element(const XmlElement& element) {
     if (is_odf(element, "text", "p h index-title-template"))
@@ -165,16 +170,20 @@ class OdfReader {
         chooser_.keep(element.attribute(file_, "source-field-name"));
       return element.name != "p";
     });
+    std::vector<Sheet> sheets;
     for (const XmlElement& table : book.children) {
-      if (is_odf(table, "table", "table")) read_sheet(table);
+      if (is_odf(table, "table", "table"))
+        chooser_.note_sheet(table.attribute(file_, "name"),
+                            sheets.emplace_back(read_sheet(table)).cells);
     }
+    for (Sheet& sheet : sheets) translate(sheet.cells, sheet.elements);
     chooser_.check_columns();
   }
 
-  void read_sheet(const XmlElement& table) {
+  Sheet read_sheet(const XmlElement& table) {
     constexpr int kMostColumns = 1 << 14, kMostRows = 1 << 24;
     std::vector<Cell> cells;
-    std::vector<const XmlElement*> elements;  // one that is repeated is here once for each column
+    std::vector<const XmlElement*> elements;
     int row = 0;
     table.walk([&](const XmlElement& element) {
       if (element.name == "shapes" && options_.columns.empty())
@@ -199,6 +208,10 @@ class OdfReader {
       row = std::min(kMostRows, row + repeats(element, "number-rows-repeated"));
       return false;
     });
+    return {std::move(cells), std::move(elements)};
+  }
+
+  void translate(std::span<Cell> cells, std::span<const XmlElement* const> elements) {
     chooser_.choose(cells);
     for (std::size_t first = 0, end = 0; first < cells.size(); first = end) {
       std::vector<bool> chosen;
@@ -238,7 +251,7 @@ class OdfReader {
 std::unique_ptr<Document> read_odf(std::string content, const ReadOptions& options) {
   static const RE2 text_part(R"((?:[^/]+/)?(?:content|styles)\.xml)"),
       manifest(R"(META-INF/manifest\.xml)");
-  auto package = std::make_unique<Package>(std::move(content), "Word or Excel");
+  auto package = std::make_unique<Package>(std::move(content));
   for (const Package::Part& part : package->unpack_all(manifest)) {
     if (part.bytes.of(package->bytes()).find("encryption-data") != kNowhere)
       fail("this file has a password; save it without one");

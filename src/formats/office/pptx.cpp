@@ -11,7 +11,7 @@ std::unique_ptr<Document> read_pptx(std::string content, const ReadOptions& opti
   static const RE2 others(
       R"(ppt/(?:notesSlides|slideLayouts|slideMasters|drawings)/[^/]+\.xml|ppt/charts/chart\d*\.xml|ppt/diagrams/(?:data|drawing)\d*\.xml)");
   static const RE2 main_part(R"(ppt/presentation\.xml)");
-  auto package = std::make_unique<Package>(std::move(content), "PowerPoint");
+  auto package = std::make_unique<Package>(std::move(content));
   for (const RE2* pattern : {&slides, &others}) {
     for (const Package::Part& part : package->unpack_all(*pattern)) read_drawing(*package, part);
   }

@@ -76,7 +76,7 @@ std::span<const Cell> find_headings(std::span<Cell> sheet) {
     return std::ranges::count(text, ' ') <= kMostSpaces &&
            !(is_one_of(' ', text) && is_one_of(text.back(), ".!"));
   };
-  const bool is_headings = rows.size() > 1 && row != rows.end() &&
+  const bool is_headings = row != rows.end() && (rows.size() > 1 || row->size() > 1) &&
                            std::ranges::all_of(*row, is_label) && row->front().is_text &&
                            has_letter(row->front().text);
   return is_headings ? *row : std::span<Cell>();
@@ -97,29 +97,64 @@ int column_number(std::string_view letters) {
 void CellChooser::keep(std::string_view text) { kept_.insert(folded(text)); }
 
 void CellChooser::keep_strings_of(std::string_view formula) {
-  static const RE2 string(R"re("((?:[^"]|"")*)")re");
-  static const RE2 search(R"((?i)\b(?:SEARCH|FIND|LEFT|RIGHT|MID|SUBSTITUTE)\()");
-  static const RE2 choices(R"re(^"[^"]*,[^"]*"$)re");
-  constexpr std::size_t kMostFragments = 1000;
+  static const RE2 string(R"re("((?:[^"]|"")*)")re"), choices(R"re(^"[^"]*,[^"]*"$)re");
+  static const RE2 search(R"((?i)\b(?:SEARCH|FIND|LEFT|RIGHT|MID)\()"),
+      date_name(R"re((?i)\bTEXT\(.*"(?:m{3,4}|d{3,4})")re");
+  static const RE2 reference(R"((?:^|[^\w"])\$?([A-Z]{1,3})(?:\$?\d+\b|:\$?([A-Z]{1,3})\b))");
+  if (formula.empty()) return;
+  has_formulas_ = true;
+  names_sheets_ = names_sheets_ || formula.find("INDIRECT") != kNowhere;
+  if (!is_one_of('"', formula)) return;
+  names_dates_ = names_dates_ || has_match(formula, date_name);
+
+  // A search concerns the columns that the formula names or, if it has only names, any.
+  std::set<int> columns;
   re2::StringPiece rest = as_piece(formula);
+  for (std::string first, last; RE2::FindAndConsume(&rest, reference, &first, &last);)
+    columns.insert({column_number(first), column_number(last.empty() ? first : last)});
+  const Columns searched =
+      columns.empty() ? kAllColumns : Columns{*columns.begin(), *columns.rbegin()};
+  const bool searches = has_match(formula, search), is_choices = has_match(formula, choices);
+  rest = as_piece(formula);
   for (std::string text; RE2::FindAndConsume(&rest, string, &text);) {
     RE2::GlobalReplace(&text, "\"\"", "\"");
-    keep(text);
-    const std::string bare = folded(replace_characters(text, "*<>=", {"", "", "", ""}));
-    keep(bare);  // as in COUNTIF(B:B, "<>Done")
-    const bool is_part = is_one_of('*', text) || has_match(formula, search);
-    if (is_part && bare.size() > 2 && fragments_.size() < kMostFragments) fragments_.insert(bare);
+    keep_criterion(text, searches, searched);
     // The choices of a list that drops down are one string.
-    for (std::size_t at = 0, end = 0; at < text.size() && has_match(formula, choices); at = end + 1)
+    for (std::size_t at = 0, end = 0; is_choices && at < text.size(); at = end + 1)
       keep(Range{at, end = skip_until(text, at, ",")}.of(text));
   }
 }
 
-bool CellChooser::is_kept(const std::string& text) const {
-  const std::string lower = kept_.empty() ? "" : folded(text);
-  return kept_.contains(lower) || std::ranges::any_of(fragments_, [&](const std::string& part) {
-           return lower.find(part) != kNowhere;
-         });
+// As COUNTIF takes it: "Done", "<>Done" or "Do*".
+void CellChooser::keep_criterion(std::string_view text, bool is_part, Columns columns) {
+  constexpr std::size_t kMostFragments = 1000;
+  const std::string bare = folded(replace_characters(text, "*<>=", {"", "", "", ""}));
+  keep(text);
+  keep(bare);
+  if ((is_part || is_one_of('*', text)) && bare.size() > 2 && fragments_.size() < kMostFragments)
+    fragments_.emplace(bare, columns);
+}
+
+void CellChooser::note_sheet(std::string_view name, std::span<const Cell> cells) {
+  static const RE2 criterion(R"((?:<>|=)\pL[^<>]*|\*?\pL+\*)");
+  if (names_sheets_) keep(name);
+  for (const Cell& cell : cells) {
+    if (has_formulas_ && cell.is_text && RE2::FullMatch(cell.text, criterion))
+      keep_criterion(cell.text, false, kAllColumns);
+  }
+}
+
+bool CellChooser::is_kept(const Cell& cell) const {
+  if (kept_.empty()) return false;
+  const std::string lower = folded(cell.text);
+  const auto is_in_it = [&](const auto& fragment) {
+    const auto& [part, columns] = fragment;
+    return cell.column >= columns.first && cell.column <= columns.second &&
+           lower.find(part) != kNowhere;
+  };
+  // With a number before it, the name of a month or a day is a date.
+  return kept_.contains(lower) || std::ranges::any_of(fragments_, is_in_it) ||
+         (names_dates_ && lower.size() > 2 && is_data("1 " + lower));
 }
 
 void CellChooser::choose(std::span<Cell> sheet) {
@@ -127,7 +162,7 @@ void CellChooser::choose(std::span<Cell> sheet) {
   for (const Cell& cell : headings) headings_.push_back(cell.text);
   options_.columns.empty() ? choose_prose(sheet, headings) : choose_named(sheet, headings);
   for (Cell& cell : sheet)
-    cell.is_chosen = cell.is_chosen && cell.is_text && !is_data(cell.text) && !is_kept(cell.text);
+    cell.is_chosen = cell.is_chosen && cell.is_text && !is_data(cell.text) && !is_kept(cell);
 }
 
 void CellChooser::choose_named(std::span<Cell> sheet, std::span<const Cell> headings) {

@@ -32,6 +32,8 @@ class CellChooser {
   // these for the whole workbook before choose().
   void keep_strings_of(std::string_view formula);
   void keep(std::string_view text);
+  // After those, for each sheet: a cell may hold a formula's criterion, or the name of a sheet.
+  void note_sheet(std::string_view name, std::span<const Cell> cells);
 
   // `sheet` is in the order of its rows, and has no empty cell.
   void choose(std::span<Cell> sheet);
@@ -39,16 +41,23 @@ class CellChooser {
   void check_columns() const;
 
  private:
-  bool is_kept(const std::string& text) const;
+  using Columns = std::pair<int, int>;  // the first and the last
+  static constexpr Columns kAllColumns{0, 1 << 20};
+
+  void keep_criterion(std::string_view text, bool is_part, Columns columns);
+  bool is_kept(const Cell& cell) const;
   void choose_named(std::span<Cell> sheet, std::span<const Cell> headings);
   void choose_prose(std::span<Cell> sheet, std::span<const Cell> headings) const;
 
   const ReadOptions& options_;
   Reader reader_;
-  std::set<std::string> kept_;       // in lower case
-  std::set<std::string> fragments_;  // of cells that formulas search for
-  std::set<std::string> found_;      // among the columns that were asked for
+  std::set<std::string> kept_;                           // in lower case
+  std::set<std::pair<std::string, Columns>> fragments_;  // of cells that formulas search for
+  std::set<std::string> found_;                          // among the columns that were asked for
   std::vector<std::string> headings_;
+  bool has_formulas_ = false;
+  bool names_sheets_ = false;  // a formula makes an address of a cell's text
+  bool names_dates_ = false;   // or makes the name of a month or a day
 };
 
 }  // namespace regard

@@ -38,9 +38,16 @@ class WorkbookReader {
       with_context(part.name,
                    [&] { all.push_back(read_sheet(XmlTree(package_.bytes(), part.bytes))); });
     }
-    package_.read_xml(books.front(),
-                      [&](const XmlElement& root) { keep_names(root), ask_to_calculate(root); });
+    package_.read_xml(books.front(), [&](const XmlElement& root) {
+      keep_names(root);
+      ask_to_calculate(root);
+      root.walk([&](const XmlElement& element) {
+        if (element.name == "sheet") chooser_.note_sheet(attribute(element, "name"), {});
+        return true;
+      });
+    });
 
+    for (const Sheet& sheet : all) chooser_.note_sheet("", sheet.cells);
     for (Sheet& sheet : all) {
       chooser_.choose(sheet.cells);
       for (std::size_t i = 0; i < sheet.cells.size(); ++i) {
@@ -157,7 +164,6 @@ class WorkbookReader {
       cell.text = text_of(*own);
     }
     cell.is_text = place.element != nullptr && !element.child("f");
-    shows_text_ = shows_text_ || type == "str";
     if (cell.text.empty()) return;
     sheet.cells.push_back(std::move(cell));
     sheet.places.push_back(place);
@@ -212,7 +218,7 @@ class WorkbookReader {
   // A formula's last result is stored beside it, and may be the English of another cell.
   void ask_to_calculate(const XmlElement& book) {
     const XmlElement* settings = book.child("calcPr");
-    if (!settings || !shows_text_) return;
+    if (!settings || !has_formulas_) return;
     package_.replace(settings->start_tag, with_attribute(settings->start_tag.of(package_.bytes()),
                                                          "fullCalcOnLoad", "1"));
   }
@@ -224,13 +230,12 @@ class WorkbookReader {
   std::vector<SharedString> strings_;
   std::vector<Range> copies_;
   bool has_formulas_ = false;
-  bool shows_text_ = false;  // some formula's result is text
 };
 
 }  // namespace
 
 std::unique_ptr<Document> read_xlsx(std::string content, const ReadOptions& options) {
-  auto package = std::make_unique<Package>(std::move(content), "Excel");
+  auto package = std::make_unique<Package>(std::move(content));
   WorkbookReader(*package, options).read();
   return package;
 }

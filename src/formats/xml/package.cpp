@@ -9,16 +9,16 @@
 namespace regard {
 namespace {
 
-std::string without_password(std::string content, std::string_view kind) {
+std::string without_password(std::string content) {
   if (content.starts_with("\xD0\xCF\x11\xE0"))
-    fail("this is a {} 97 file or has a password; save it in today's format without one", kind);
+    fail("this is an Office 97 file or has a password; save it in today's format without one");
   return content;
 }
 
 }  // namespace
 
-Package::Package(std::string content, std::string_view kind)
-    : SplicedDocument(without_password(std::move(content), kind)), archive_(bytes()) {}
+Package::Package(std::string content)
+    : SplicedDocument(without_password(std::move(content))), archive_(bytes()) {}
 
 std::vector<std::string> Package::names_like(const RE2& pattern) const {
   std::vector<std::string> names = archive_.names();

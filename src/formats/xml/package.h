@@ -17,8 +17,7 @@ class Package : public SplicedDocument {
     Range bytes;
   };
 
-  // `kind` is for messages, as in "Word".
-  Package(std::string content, std::string_view kind);
+  explicit Package(std::string content);
 
   // In the order of their numbers: slide2 comes before slide10.
   std::vector<std::string> names_like(const RE2& pattern) const;

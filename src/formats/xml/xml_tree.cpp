@@ -125,9 +125,11 @@ std::string with_attribute(std::string_view start_tag, std::string_view name,
   std::string tag(start_tag);
   const Tag read = *read_tag(start_tag, 0);
   if (const Attribute* old = read.find(ascii_lower(name)))
-    return tag.replace(old->value.begin, old->value.size(), value);
+    return tag.replace(
+        old->value.begin, old->value.size(),
+        replace_characters(value, {&old->quote, 1}, {old->quote == '"' ? "&quot;" : "&apos;"}));
   return tag.insert(tag.size() - (read.closes_itself ? 2 : 1),
-                    fmt::format(R"( {}="{}")", name, value));
+                    fmt::format(R"( {}="{}")", name, replace_characters(value, "\"", {"&quot;"})));
 }
 
 XmlTree::XmlTree(std::string_view text, Range bytes, Doctype doctype) {

@@ -11,6 +11,9 @@
 
 namespace regard {
 
+// A pattern for the encoding that a file declares.
+inline constexpr std::string_view kXmlCharset = R"(^<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+))";
+
 struct XmlElement {
   std::string_view space;  // its namespace
   std::string_view name;   // without a prefix

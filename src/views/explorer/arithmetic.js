@@ -9,9 +9,14 @@ class BitReader {
     Object.assign(this, { text, position: 0, pending: 0, count: 0, word: new DataView(new ArrayBuffer(4)) });
   }
 
+  digit() {
+    const code = this.text.charCodeAt(this.position++);
+    return code - (code > 60 ? 36 : 35);
+  }
+
   // JavaScript shifts only 32 bits, so this multiplies and divides.
   bits(count) {
-    for (; this.count < count; this.count += 6) this.pending += (this.text.charCodeAt(this.position++) - 63) * 2 ** this.count;
+    for (; this.count < count; this.count += 13) this.pending += (this.digit() + 91 * this.digit()) * 2 ** this.count;
     const bits = this.pending % 2 ** count;
     this.pending = (this.pending - bits) / 2 ** count;
     this.count -= count;
@@ -27,10 +32,13 @@ class BitReader {
     return times(count, () => this.float());
   }
 
+  multiples(count, step) {
+    const bits = this.bits(6);
+    return times(count, () => (this.bits(bits) - 2 ** (bits - 1)) * step);
+  }
+
   vector(size) {
-    const stated = this.bits(5);
-    const [bits, step] = stated ? [stated, 0.001] : [8, this.float()];
-    return times(size, () => (this.bits(bits) - 2 ** (bits - 1)) * step);
+    return this.multiples(size, this.bits(1) ? this.float() : 0.001);
   }
 }
 
@@ -42,11 +50,13 @@ const layerNumbers = remembered((index, kind, layer) => {
   if (!lines) return null;
   const [keys, queries, biases, sums, projected] = lines.map((line) => new BitReader(line));
   const [rows, columns] = tokensOf(index, kind).map((tokens) => tokens.length);
-  const eachHead = (count, read) => times(count, () => times(model.heads, read));
+  const eachHead = (count, read) => times(count, (position) => times(model.heads, () => read(position)));
   const size = model.headSize;
+  const dotProducts = (seen) => [...queries.multiples(seen, 2 ** -18), ...queries.multiples(columns - seen, 0.001)];
   return {
     keys: eachHead(columns, () => ({ key: keys.vector(size), value: keys.vector(size) })),
-    queries: eachHead(rows, () => ({ query: queries.vector(size), dotProducts: queries.floats(columns) })),
+    queries: eachHead(rows, (position) =>
+      ({ query: queries.vector(size), dotProducts: dotProducts(kind === "decoder" ? position + 1 : columns) })),
     scale: biases.float(),
     biases: model.hasPositionBias && kind !== "cross" ? eachHead(2, () => biases.floats(columns)) : null,
     sums: eachHead(rows, () => sums.vector(Math.min(size, LEADING_NUMBERS))),
@@ -66,7 +76,7 @@ function traceQuery(index, kind, layer, head, position) {
   if (!numbers) return null;
   const { query, dotProducts } = numbers.queries[position][head];
   const bias = numbers.biases && dotProducts.map((_, key) => biasAt(numbers, head, key - position));
-  const scaled = dotProducts.map((product, key) => Math.fround(Math.fround(product * numbers.scale) + (bias?.[key] ?? 0)));
+  const scaled = dotProducts.map((product, key) => product * numbers.scale + (bias?.[key] ?? 0));
   const masked = scaled.map((score, key) => (kind === "decoder" && key > position ? -Infinity : score));
   const largest = Math.max(...masked);
   const powers = masked.map((score) => Math.exp(score - largest));

@@ -19,7 +19,7 @@ class HeadPanel {
     const { rows, columns } = matrix;
     // Room for the labels and, unless that makes the cells tiny, for the lines beside the matrix.
     const room = this.root.parentElement.clientWidth - 125;
-    const beside = Math.floor((room - 340) / columns.length);
+    const beside = Math.floor((room - 290) / columns.length);
     const across = beside >= 12 ? beside : Math.floor(room / columns.length);
     this.cell = Math.max(10, Math.min(30, across, Math.floor((innerHeight - 300) / rows.length)));
     this.root.style.setProperty("--cell", `${this.cell}px`);
@@ -64,7 +64,7 @@ class HeadPanel {
     const middle = (index) => (index + 0.5) * this.cell;
     byId("line-links").replaceChildren(...this.heads.map((head, index) => {
       const shift = 2.5 * (index - (this.heads.length - 1) / 2); // so that equal lines lie side by side
-      const lines = linesFor(head, focus, (j, i) => `M2 ${middle(j) + shift}L108 ${middle(i) + shift}`, 0.02 * this.heads.length);
+      const lines = linesFor(head, focus, (j, i) => `M2 ${middle(j) + shift}L78 ${middle(i) + shift}`, 0.02 * this.heads.length);
       lines.style.stroke = headColour(index);
       return lines;
     }));

@@ -38,6 +38,22 @@ TEST(Android, LeavesWhatIsNotForPeople) {
   EXPECT_THAT(refusal("android", "<project/>"), HasSubstr("this is <project>"));
 }
 
+TEST(Android, TellsAPreferencesValuesFromItsLabels) {
+  EXPECT_THAT(
+      segments_in("android",
+                  resources("<string-array name='theme_values'><item>dark</item></string-array>"
+                            "<string name='theme_key'>theme</string><array "
+                            "name='themes'><item>dark</item></array>"
+                            "<item type='string' name='a'>Red</item>")),
+      ElementsAre("dark", "Red"));
+}
+
+TEST(Messages, KeepATimeWholeAndSwingsMarkFirst) {
+  EXPECT_THAT(segments_in("yaml", "a: Today at %H:%M"), ElementsAre("Today at ⟦%H:%M⟧"));
+  EXPECT_EQ(translated("properties", "a=<html><b>Note</b> this", {"Ceci ‹note›"}),
+            "a=<html>Ceci <b>note</b>");
+}
+
 TEST(Plurals, AreThoseOfTheTarget) {
   const std::string file =
       "en:\n  a:\n    zero: No files\n    one: One file\n    other: '%{count} files'\n";
@@ -130,6 +146,11 @@ TEST(Xliff, FillsOnlyWhatNobodyTranslated) {
   const std::string unit = "<trans-unit><source>Door</source><target>Tür</target></trans-unit>";
   EXPECT_THAT(refusal("xliff", xliff_of(unit, " target-language='de'")),
               HasSubstr("translations into 'de'"));
+  EXPECT_THAT(
+      segments_in("xliff",
+                  xliff_of("<trans-unit><seg-source><mrk mtype='seg'>Door</mrk></seg-source>"
+                           "<target><mrk mtype='seg'/></target></trans-unit>")),
+      ElementsAre("Door"));
   EXPECT_THAT(refusal("xliff", "<xliff version='2.0' srcLang='de'/>"), HasSubstr("give --from de"));
 }
 
@@ -164,6 +185,7 @@ TEST(Csv, TranslatesProseAndNoData) {
 }
 
 TEST(Csv, StaysATableOfText) {
+  EXPECT_THAT(segments_in("csv", "id,Title,Note\n"), testing::IsEmpty());
   EXPECT_EQ(
       translated("csv", "a,b\r\n1,Red\r\n2,\"Big\"\r\n3,Tall\r\n", {"Un, \"deux\"", "=1+1", "-x"}),
       "a,b\r\n1,\"Un, \"\"deux\"\"\"\r\n2,\"\u2060=1+1\"\r\n3,\u2060-x\r\n");
