@@ -40,7 +40,7 @@ def _checked(text: object, name: str = "the text") -> str:
 
 
 def _listed(given: PathName | Iterable[PathName]) -> list[str]:
-    return list(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+    return [os.fspath(one) for one in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _warnings(fields: Sequence[dict[str, Any]]) -> tuple[TranslationWarning, ...]:
@@ -109,7 +109,7 @@ class Translator:
         threads: int | None = None,
         draft: str | None = None,
     ) -> None:
-        of_model = {
+        of_model: dict[str, Any] = {
             "adapter": _path(adapter),
             "precision": precision,
             "threads": threads,

@@ -74,7 +74,8 @@ void add_attention_command(CLI::App& program, Call& call) {
               HeadIndex head;
               if (!RE2::FullMatch(name, R"((\d+)\.(\d+))", &head.layer, &head.head))
                 throw CLI::ValidationError("'" + name + "' is not LAYER.HEAD, as in 4.1");
-              call.head.overlay.push_back(head);
+              if (std::ranges::count(call.head.overlay, head) == 0)
+                call.head.overlay.push_back(head);
             })
       ->delimiter(',')
       ->excludes("--layer", "--head");

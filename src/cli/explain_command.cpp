@@ -10,7 +10,7 @@ ExitStatus explain(const Call& call, Terminal& terminal) {
   with_one_sentence(call, terminal, [&](const Model& model, const Sentence& sentence) {
     HeadChoice choice = call.head;
     // A word that only the source has can be a query only in the encoder.
-    if (!choice.kind && !call.token.empty() && !is_ascii_digit(call.token[0]) &&
+    if (!choice.kind && skip_over(call.token, 0, kDigits) < call.token.size() &&
         tokens_named(sentence, Side::target, call.token).empty() &&
         !tokens_named(sentence, Side::source, call.token).empty())
       choice.kind = AttentionKind::encoder;

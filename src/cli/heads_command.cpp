@@ -37,8 +37,10 @@ std::string ranking_text(std::span<const RankedHead> ranked, const Link& link,
   std::string best;
   for (const auto& [head, weight] : ranked.first(std::min<std::size_t>(3, ranked.size())))
     best += fmt::format("{}{}.{}", best.empty() ? "" : ",", head.layer, head.head);
-  return text + fmt::format("\nTo see them together: regard attention --kind {} --overlay {}\n",
-                            kind_name(link.kind), best);
+  return text + fmt::format(
+                    "\nTo see them together, give regard attention the same model and text, and\n  "
+                    "--kind {} --overlay {}\n",
+                    kind_name(link.kind), best);
 }
 
 ExitStatus find_heads(const Call& call, Terminal& terminal) {

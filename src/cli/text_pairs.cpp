@@ -1,5 +1,7 @@
 #include "cli/text_pairs.h"
 
+#include "base/ascii.h"
+#include "base/unicode.h"
 #include "formats/format.h"
 #include "views/view.h"
 
@@ -92,6 +94,13 @@ void with_one_sentence(const Call& call, Terminal& terminal,
   if (sentences.size() > 1 && !call.sentence)
     terminal.note(fmt::format("this is the first of {} sentences; --sentence picks another",
                               sentences.size()));
+  for (const std::string& word : {call.token, call.key}) {
+    if (!word.empty() && skip_over(word, 0, kDigits) == word.size() &&
+        !whole_occurrences(sources[0].text, word).empty())
+      terminal.note(fmt::format(
+          "{0} is a token's position if there is one; for the number in the text, give {0}#1",
+          word));
+  }
   study(translator.model(), sentences[index]);
 }
 

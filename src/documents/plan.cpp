@@ -187,6 +187,7 @@ class Planner {
       return format_;
     }
     const auto unread = unread_kind_of(name);
+    // A spreadsheet is a table, although it shares its format with texts and slides.
     const bool is_opt_in =
         known && (known->is_opt_in || ascii_lower(name.extension().native()) == ".ods");
     if (!unread && (included || (known && !is_opt_in))) return format_by_name(name);

@@ -26,6 +26,10 @@ constexpr std::string_view kDownloadPath = "/download_file/";
 
 HttpAnswer json_answer(const Json& value) { return {json_text(value) + '\n'}; }
 
+auto always(HttpAnswer answer) {
+  return [answer = std::move(answer)](auto&&...) { return HttpAnswer(answer); };
+}
+
 // A list's memory goes by its lines, however short they are, so long lists share one allowance.
 class LinesInWork {
  public:
@@ -142,16 +146,12 @@ Route page_route(std::string path, const EmbeddedFile* file, const char* type) {
   const HttpAnswer answer{std::string(file->content),
                           fmt::format("text/{}; charset=utf-8", type),
                           {{"Content-Security-Policy", kPolicy}}};
-  return {"GET", std::move(path),
-          [answer](const HttpCall&, const std::stop_token&) { return answer; }};
+  return {"GET", std::move(path), always(answer)};
 }
 
 }  // namespace
 
 std::vector<Route> Api::routes() {
-  const auto fixed = [](const HttpAnswer& answer) {
-    return [answer](auto&&...) { return answer; };
-  };
   const auto page_file = [](const char* name) {
     return server_files().find(fmt::format("src/server/page/{}", name));
   };
@@ -168,9 +168,9 @@ std::vector<Route> Api::routes() {
       {"POST", "/attention", std::bind_front(&Api::explore, this), Effort::large},
       {"POST", "/suggest",
        [](auto&&...) -> HttpAnswer { refuse_call(403, "this server keeps no suggestions"); }},
-      {"GET", "/languages", fixed(languages())},
-      {"GET", "/frontend/settings", fixed(settings())},
-      {"GET", "/health", fixed(json_answer({{"status", "ok"}}))},
+      {"GET", "/languages", always(languages())},
+      {"GET", "/frontend/settings", always(settings())},
+      {"GET", "/health", always(json_answer({{"status", "ok"}}))},
       page_route("/", page_file("index.html"), "html"),
       page_route("/page.js", page_file("page.js"), "javascript"),
       page_route("/page.css", page_file("page.css"), "css"),

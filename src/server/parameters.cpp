@@ -59,12 +59,15 @@ Parameters::Parameters(HttpCall& call) {
     refuse_call(413, "only a file, in multipart/form-data, may be larger than {} MiB",
                 kMostTextBytes >> 20);
   } else if (type.find("json") != kNowhere && !body.empty()) {
-    const auto check_depth = [](int depth, auto&&...) {
-      constexpr int kDeepest = 8;
-      if (depth > kDeepest) fail("the JSON is nested more than {} deep", kDeepest);
+    // This bounds its depth, and the parser's time, which grows with the square of the objects.
+    std::size_t containers = 0;
+    const auto count_containers = [&](int, nlohmann::json::parse_event_t event, nlohmann::json&) {
+      using enum nlohmann::json::parse_event_t;
+      if ((event == object_start || event == array_start) && ++containers > kMostParameters)
+        fail("the JSON has more than {} lists and objects", kMostParameters);
       return true;
     };
-    values_ = nlohmann::json::parse(body, check_depth, /*allow_exceptions=*/false);
+    values_ = nlohmann::json::parse(body, count_containers, /*allow_exceptions=*/false);
     if (!values_.is_object()) fail("the body is not a JSON object in UTF-8");
   } else if (body.starts_with('{')) {
     fail("to send JSON, add the header Content-Type: application/json");

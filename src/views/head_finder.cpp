@@ -36,7 +36,9 @@ std::vector<std::vector<int>> occurrences_of(const Sentence& sentence, Side side
   if (!found.empty()) return found;
   const std::vector<std::string>& tokens = tokens_on(sentence, side);
   for (int i = 0; i < std::ssize(tokens); ++i) {
-    if (tokens[i] == word || tokens[i] == "▁" + std::string(word)) found.push_back({i});
+    if (tokens[i] == word ||
+        tokens[i] == "▁" + std::string(word.substr(word.starts_with('_') ? 1 : 0)))
+      found.push_back({i});
   }
   return found;
 }
@@ -75,6 +77,14 @@ std::string token_listing(const Sentence& sentence, Side side) {
 
 Link link_between(const Sentence& sentence, const std::string& query, const std::string& key,
                   std::optional<AttentionKind> kind) {
+  for (const std::string& word : {query, key}) {
+    if (!tokens_named(sentence, Side::source, word).empty() ||
+        !tokens_named(sentence, Side::target, word).empty())
+      continue;
+    fail<UsageError>(
+        R"(there is no word '{}' in "{}" or "{}"; the model reads each sentence alone)", word,
+        visible(sentence.source), visible(sentence.translation));
+  }
   for (const AttentionKind each :
        {AttentionKind::encoder, AttentionKind::cross, AttentionKind::decoder}) {
     Link link{each, tokens_named(sentence, side_of_queries(each), query),

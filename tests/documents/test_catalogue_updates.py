@@ -149,6 +149,7 @@ RED, GREEN = "The door is red.", "The car is green."
         (f"a: {RED}  # note\n", f"a: |\n  {GREEN}\n"),
         (f"a: {RED}\n", f"a:\n  b: {GREEN}\n"),
         (f"a:\n  b: {GREEN}\n", f"a: {RED}\n"),
+        (f"- {RED}\n- a: {RED}\n", f"- a: {GREEN}\n- {GREEN}\n"),
         (f"- b: {RED}\n", f"- a: {GREEN}\n  b: {RED}\n- {RED}\n"),
     ],
 )
@@ -165,8 +166,8 @@ def test_a_correction_outlasts_a_change_beside_it_in_a_list(regard):
 
 def test_tags_follow_the_source(regard):
     first = f'<resources><string name="a">{RED}</string></resources>'
-    second = first.replace('"a"', '"a" formatted="false"').replace("s><", 's xmlns:x="g"><')
-    second = second.replace("</r", '<string name="b"><x:g>%s</x:g></string></r')
+    second = first.replace('"a"', '"a" formatted="false"').replace("s><", 's xmlns:X="g"><')
+    second = second.replace("</r", '<string name="b"><X:g>%s</X:g></string></r')
     updated = ElementTree.fromstring(after_update(regard, "a.xml", first, second))
     assert updated[0].get("formatted") == "false" and updated[1][0].tag == "{g}g"
 

@@ -101,6 +101,12 @@ def test_cells_that_steer_a_formula_stay(regard):
     assert [row[0] for row in rows_of(translate(regard, "a.xlsx", source))] == [*texts[:-1], PORTE]
 
 
+@pytest.mark.parametrize("cells", ["A:A", "Notes", "Stock[Note]", "OFFSET(B1,0,-1)"])
+def test_a_search_keeps_the_cells_that_it_may_read(regard, cells):
+    source = workbook([[DOOR, f'=SUMIF({cells},"*door*",C1:C2)']])
+    assert rows_of(translate(regard, "a.xlsx", source))[0][0] == DOOR
+
+
 def test_columns_of_a_sheet_that_share_their_strings(regard):
     def shared(number):
         return f'<c t="s"><v>{number}</v></c>'

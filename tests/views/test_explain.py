@@ -134,6 +134,7 @@ def test_heads_are_ranked_by_the_dumps_weights(regard):
     )
     assert all(abs(expected[h["layer"], h["head"]] - h["weight"]) < 1e-6 for h in ranking["heads"])
     assert "cannot look at" in regard.error("heads", text, "--query=street", "--key=rue", status=2)
+    assert "no word 'dog'" in regard.error("heads", text, "--query=it", "--key=dog", status=2)
     assert "the mask hides" in regard.error("heads", text, "--query=pas", "--key=rue", status=2)
 
 

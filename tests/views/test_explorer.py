@@ -82,7 +82,7 @@ def test_every_weight_is_the_dumps(page, sentences, key, kind, shows_all):
 def assert_why_is(page, trace, key):
     """To the three decimals that are printed, with a little room for the rounding of a sum."""
     head = trace["head"]
-    masked = [-np.inf if score is None else score for score in trace["masked"]]
+    mask = [-np.inf if score is None else 0 for score in trace["masked"]]
     for selector, expected in {
         "#why-query td:not([class])": trace["query"][:6],
         "#why-key td:not([class])": trace["keys"][key][:6],
@@ -90,7 +90,8 @@ def assert_why_is(page, trace, key):
         "#why-dot": [trace["dot_products"][key]],
         "#why-keys .dot_products": trace["dot_products"],
         "#why-keys .position_bias": trace["position_bias"],
-        "#why-keys .masked-score": masked,
+        "#why-keys .scaled": trace["scaled"],
+        "#why-keys .mask": mask,
         "#why-keys .weights": trace["weights"],
         "#why-sum td:not([class])": trace["heads"][head][:6],
         "#why-head-0 td:not([class])": trace["heads"][0][:6],
@@ -99,9 +100,9 @@ def assert_why_is(page, trace, key):
         assert numbers(page, selector) == pytest.approx(expected, abs=5.1e-4, rel=5e-4), selector
 
 
-@pytest.mark.parametrize(("key", "kind"), KINDS.items())
-def test_a_clicked_cell_has_the_numbers_of_explain(page, module_regard, sentences, key, kind):
-    page.press(key)
+@pytest.mark.parametrize("kind", HIDDEN)
+def test_a_clicked_cell_has_the_numbers_of_explain(page, module_regard, sentences, kind):
+    open_at(page, f"kind={kind}")
     first_row, first_column = HIDDEN[kind]
     shape = np.array(sentences[0][kind][1][7])[first_row:, first_column:].shape
     point_at_cell(page, shape, 3, 2)
@@ -173,9 +174,20 @@ def test_finding_and_overlaying_heads(page, module_regard, sentences):
 def test_any_address_gives_a_view(page):
     open_at(
         page,
-        "kind=constructor&part=x&layer=99&query=99&key=1&overlay=9.9,a,01.1&from=s99&to=<b>&step=-4",
+        "kind=constructor&part=x&layer=99&query=99&key=1&overlay=9.9,a,01.1&from=slength&to=s1&step=-4",
     )
     assert page.text("#head-title") == "Layer 5, head 7"
+
+
+def test_tab_goes_through_the_page_and_back_returns(page):
+    reached = set()
+    for _ in range(30):
+        page.press(Keys.TAB)
+        reached.add(page.browser.switch_to.active_element.get_attribute("id"))
+    assert {"words", "grid", "from", "head", "why-next"} <= reached
+    page.press("4")
+    page.browser.back()
+    page.wait(page.all("#why")[0].is_displayed)
 
 
 def test_the_keyboard_reaches_cells_and_themes(page, sentences):

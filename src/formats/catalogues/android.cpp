@@ -80,7 +80,7 @@ class AndroidReader {
 
   // A preference's key, and the values that it stores, often lack translatable="false".
   static bool is_setting(std::string_view key, std::string_view text) {
-    static const RE2 name(R"((?i)/key_|(?:_keys?|values?|_default)$)"), word(R"([a-z\d][\w.-]*)");
+    static const RE2 name(R"((?i)(?:_key|values|_default)$)"), word(R"([a-z\d][\w.-]*)");
     return has_match(key, name) && RE2::FullMatch(as_piece(text), word);
   }
 

@@ -195,10 +195,13 @@ void Catalogue::translate_plural(CatalogueEntry& entry, std::span<const PluralFo
                             : form->category == name && form != forms.begin()
                                 ? text_at(form[-1].bytes.end, form->bytes.begin)
                                 : std::string(between) + gap_before(other->bytes.begin);
-    const std::string before = gap + text_at(form->bytes.begin, form->name.begin) + name +
-                               text_at(form->name.end, form->message.bytes.begin);
-    parts.emplace_back([before, written, after = text_at(form->message.bytes.end, form->bytes.end)](
-                           Splice& splice) { return before + written(splice) + after; });
+    const std::string before =
+        fmt::format("{}{}{}{}", gap, text_at(form->bytes.begin, form->name.begin), name,
+                    text_at(form->name.end, form->message.bytes.begin));
+    parts.emplace_back([before, written,
+                        after = text_at(form->message.bytes.end, form->bytes.end)](Splice& splice) {
+      return fmt::format("{}{}{}", before, written(splice), after);
+    });
   }
   add_edit({forms.front().bytes.begin, forms.back().bytes.end}, [parts](Splice& splice) {
     for (const auto& part : parts) splice.write(part(splice));

@@ -5,9 +5,8 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
-#include "formats/catalogues/directives.h"
+#include "formats/catalogues/catalogue.h"
 #include "formats/catalogues/gettext.h"
-#include "formats/catalogues/message.h"
 #include "formats/catalogues/program_values.h"
 #include "text/language_tag.h"
 #include "text/patterns.h"
@@ -108,32 +107,25 @@ class PoReader {
     }
   }
 
-  // A msgid, unescaped and appended to the document's bytes.
-  struct Message {
-    Range bytes;
-    bool was_numbered;
+  using Writer = std::function<std::string(Splice&)>;
 
-    std::string translation(Splice& splice) const {
-      return was_numbered ? without_needless_numbers(splice.render(bytes)) : splice.render(bytes);
-    }
-  };
-
-  Message add_message(const PoEntry& entry, bool is_singular) {
+  Writer read_id(const PoEntry& entry, bool is_singular) {
     const std::string& text =
         is_singular || !entry.plural_id ? entry.id.text : entry.plural_id->text;
     const auto is_flagged = [&](const char* flag) { return is_listed(flag, entry.all_flags); };
     const bool may_number = std::ranges::any_of(kNumberedFormats, is_flagged);
     const bool is_printf = may_number || std::ranges::any_of(kOtherPrintfFormats, is_flagged);
-    const std::optional<std::string> numbered = may_number ? with_numbers(text) : std::nullopt;
-    const Range bytes = document_.append(numbered.value_or(text));
     const MessageKind kind = is_flagged("java-format") ? MessageKind::java
                              : is_printf               ? MessageKind::printf
                                                        : MessageKind::gettext;
+    const auto encode = [line_end = line_end_](const std::string& to) {
+      return po_quoted(to, line_end);
+    };
     // A msgid is its own key, and an underscore in it may be a mnemonic.
-    if (text.find('_') != kNowhere || !is_for_program(text, text, languages_.from))
-      read_message(document_, bytes,
-                   {kind, languages_, entry.line, is_singular && entry.plural_id});
-    return {bytes, numbered.has_value()};
+    if (text.find('_') == kNowhere && is_for_program(text, text, languages_.from))
+      return [same = encode(text)](Splice&) { return std::string(same); };
+    return read_message(document_, {{}, text, encode, kind, may_number}, languages_, entry.line,
+                        is_singular && entry.plural_id ? 1 : 0);
   }
 
   void fill(const PoEntry& entry) {
@@ -144,14 +136,14 @@ class PoReader {
     const bool is_begun = entry.has_translation();
     const int forms =
         !entry.plural_id ? 1 : (is_begun ? std::ssize(entry.translations) : rule_->forms);
-    std::optional<Message> singular;
-    std::optional<Message> plural;
-    std::vector<Message> messages;
+    std::optional<Writer> singular;
+    std::optional<Writer> plural;
+    std::vector<Writer> messages;
     for (int i = 0; i < forms; ++i) {
       if (is_begun && !entry.translations[i].text.empty()) continue;
       const bool is_singular = !entry.plural_id || i == rule_->singular;
-      std::optional<Message>& message = is_singular ? singular : plural;
-      if (!message) message = add_message(entry, is_singular);
+      std::optional<Writer>& message = is_singular ? singular : plural;
+      if (!message) message = read_id(entry, is_singular);
       messages.push_back(*message);
       if (is_begun || !entry.plural_id) write_message(entry.translations[i].bytes, *message);
     }
@@ -159,18 +151,16 @@ class PoReader {
     mark_fuzzy(entry);
   }
 
-  void write_message(Range bytes, Message message) {
-    document_.add_edit(bytes, [message, line_end = line_end_](Splice& splice) {
-      splice.write(po_quoted(message.translation(splice), line_end));
-    });
+  void write_message(Range bytes, const Writer& message) {
+    document_.add_edit(bytes, [message](Splice& splice) { splice.write(message(splice)); });
   }
 
   // A template has two empty forms, which are replaced by as many as the language needs.
-  void write_all_forms(Range bytes, const std::vector<Message>& messages) {
+  void write_all_forms(Range bytes, const std::vector<Writer>& messages) {
     document_.add_edit(bytes, [messages, line_end = line_end_](Splice& splice) {
       for (std::size_t i = 0; i < messages.size(); ++i) {
-        splice.write(fmt::format("{}msgstr[{}] {}", i == 0 ? "" : line_end, i,
-                                 po_quoted(messages[i].translation(splice), line_end)));
+        splice.write(
+            fmt::format("{}msgstr[{}] {}", i == 0 ? "" : line_end, i, messages[i](splice)));
       }
     });
   }

@@ -92,7 +92,9 @@ XmlTree read_catalogue_xml(Catalogue& catalogue, std::vector<std::string> names)
     }
     for (const auto& [name, value, quote] : source.attributes) {
       if (name.starts_with("xmlns:") || std::ranges::count(names, name) > 0)
-        tag = with_attribute(tag, name, value.of(ours));
+        tag = with_attribute(
+            tag, ours.substr(ascii_lower(ours).rfind(name, value.begin - 1), name.size()),
+            value.of(ours));
     }
     return tag;
   };

@@ -84,7 +84,10 @@ class YamlReader {
       const Range bytes{begin, std::max(first.bytes.end, value.bytes.end)};
       const std::size_t column =
           begin - (begin == 0 ? 0 : file_.find_last_of("\r\n", begin - 1) + 1);
-      const std::string key = is_mapping ? first.text : std::to_string(i);
+      // An item that becomes a mapping, or stops being one, is another entry.
+      const std::string key =
+          is_mapping ? first.text
+                     : std::to_string(i) + (is_block(value, YamlNode::Kind::mapping) ? "" : "-");
       CatalogueEntry& entry =
           catalogue_.add_entry(group,
                                {.key = key,

@@ -98,7 +98,7 @@ void CellChooser::keep(std::string_view text) { kept_.insert(folded(text)); }
 
 void CellChooser::keep_strings_of(std::string_view formula) {
   static const RE2 string(R"re("((?:[^"]|"")*)")re"), choices(R"re(^"[^"]*,[^"]*"$)re");
-  static const RE2 search(R"((?i)\b(?:SEARCH|FIND|LEFT|RIGHT|MID)\()"),
+  static const RE2 search(R"((?i)\b(?:SEARCH|FIND|SUBSTITUTE|LEFT|RIGHT|MID)\()"),
       date_name(R"re((?i)\bTEXT\(.*"(?:m{3,4}|d{3,4})")re");
   static const RE2 reference(R"((?:^|[^\w"])\$?([A-Z]{1,3})(?:\$?\d+\b|:\$?([A-Z]{1,3})\b))");
   if (formula.empty()) return;
@@ -107,13 +107,19 @@ void CellChooser::keep_strings_of(std::string_view formula) {
   if (!is_one_of('"', formula)) return;
   names_dates_ = names_dates_ || has_match(formula, date_name);
 
-  // A search concerns the columns that the formula names or, if it has only names, any.
+  // A search concerns the columns that the formula names or, if it also has names or offsets, any.
   std::set<int> columns;
   re2::StringPiece rest = as_piece(formula);
   for (std::string first, last; RE2::FindAndConsume(&rest, reference, &first, &last);)
     columns.insert({column_number(first), column_number(last.empty() ? first : last)});
+  static const RE2 plain(
+      R"re("(?:[^"]|"")*"|'[^']*'|\w+!|\$?[A-Z]{1,3}(?:\$?\d+\b|:\$?[A-Z]{1,3}\b)|[\w.]+\(|TRUE|FALSE|^of:)re");
+  std::string names(formula);
+  RE2::GlobalReplace(&names, plain, "");
+  const bool is_indirect = has_letter(names) || formula.find("OFFSET") != kNowhere ||
+                           formula.find("INDIRECT") != kNowhere;
   const Columns searched =
-      columns.empty() ? kAllColumns : Columns{*columns.begin(), *columns.rbegin()};
+      columns.empty() || is_indirect ? kAllColumns : Columns{*columns.begin(), *columns.rbegin()};
   const bool searches = has_match(formula, search), is_choices = has_match(formula, choices);
   rest = as_piece(formula);
   for (std::string text; RE2::FindAndConsume(&rest, string, &text);) {

@@ -9,8 +9,8 @@ function showDecoding({ sentence, step, looks, special }, ramp, goToStep) {
   byId("step-title").textContent = `Step ${step + 1} of ${targetTokens.length}`;
   byId("looks").value = looks;
   byId("step-note").textContent =
-    `The decoder reads ${step === 0 ? "the start token, since it has written nothing yet" : `${tokenText(targetTokens[step])}, which it wrote last`}, ` +
-    `and ${isLast ? "writes the end mark. The translation is finished." : `writes ${tokenText(taken[0])}.`}`;
+    `The decoder reads ${step === 0 ? "the start token, since it has written nothing yet" : `“${tokenText(targetTokens[step])}”, which it wrote last`}, ` +
+    `and ${isLast ? "writes the end mark. The translation is finished." : `writes “${tokenText(taken[0])}”.`}`;
 
   const cross = headMatrices(sentence, "cross");
   const own = Matrix.mean(headMatrices(sentence, "decoder")[looks < 0 ? model.alignmentHeads[0][0] : looks]);
@@ -38,7 +38,7 @@ function showDecoding({ sentence, step, looks, special }, ramp, goToStep) {
   const grown = byId("step-mask").firstElementChild;
   grown.style.height = `${(100 * written.length) / targetTokens.length}%`;
   paintMatrix(grown.firstElementChild, new Matrix(written, targetTokens, true, (row, column) => own.at(row, column)), ramp);
-  byId("step-mask-note").textContent = `Each step adds a row. This one sees ${step === 0 ? "only itself" : `${step + 1} tokens`}; the hatched ones are masked.`;
+  byId("step-mask-note").textContent = `Rows are steps, and columns are the tokens written, from the start token on. This step sees ${step === 0 ? "only itself" : `${step + 1} tokens`}; the hatched ones are masked.`;
 
   const listed = likeliest.some(([token]) => token === taken[0]) ? likeliest : [...likeliest, taken];
   byId("next-tokens").replaceChildren(...listed.map(([token, probability]) =>

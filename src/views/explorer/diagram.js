@@ -15,10 +15,15 @@ function drawDiagram(svg, open) {
   function box(x, y, height, text, part, kind, width = BOX_WIDTH) {
     const rows = text.split("\n").map((row, index, all) =>
       svgElement("text", { x, y: y + height / 2 + 13 * (index - (all.length - 1) / 2) }, row));
-    const button = svgElement("g", { class: `box ${part}`, role: "button", tabindex: 0, "data-part": part, ...(kind && { "data-kind": kind }) },
+    const isRepeated = part !== "attention" && boxes.querySelector(`[data-part="${part}"]`);
+    const button = svgElement("g", { class: `box ${part}`, role: "button", tabindex: isRepeated ? -1 : 0, "data-part": part, ...(kind && { "data-kind": kind }) },
       svgElement("rect", { x: x - width / 2, y, width, height, rx: 6 }), ...rows);
     button.onclick = () => open(part, kind);
-    button.onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), open(part, kind));
+    button.onkeydown = (event) => {
+      if (![" ", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      open(part, kind);
+    };
     boxes.append(button);
   }
 
@@ -52,7 +57,8 @@ function drawDiagram(svg, open) {
     const outwards = x === ENCODER_X ? -1 : 1;
     caption(x + outwards * 5, 109, title, outwards < 0 ? "end" : "start");
     caption(x - outwards * 5, 109, `× ${layers}`, outwards < 0 ? "start" : "end");
-    return end;
+    lines.append(svgElement("path", { d: `M${x} ${end}v8` }));
+    return model.normFirst ? next(x, end + 8, 16, "norm", "residual", null, 60) : end + 8;
   }
 
   const forward = ["Feed-forward", null];
@@ -65,10 +71,9 @@ function drawDiagram(svg, open) {
   for (const [x, side] of [[ENCODER_X, -1], [DECODER_X, 1]]) {
     wire(model.hasPositionBias ? `M${middle + side * 3} 86V${middles.encoder}H${x - side * 63}` : `M${middle + side * 42} 74H${x - side * 2}`, "bypass");
   }
-  wire(`M${ENCODER_X} ${encoded}v24H${middle}V${middles.cross}H${DECODER_X - 63}`, "strong");
-  caption(ENCODER_X, encoded + 40, "keys and values");
-  lines.append(svgElement("path", { d: `M${DECODER_X} ${decoded}v12` }));
-  const bottom = next(DECODER_X, decoded + 12, 30, "Next token", "decoding");
+  wire(`M${ENCODER_X} ${encoded}v14H${middle}V${middles.cross}H${DECODER_X - 63}`, "strong");
+  caption(ENCODER_X, encoded + 30, "keys and values");
+  const bottom = next(DECODER_X, decoded, 30, "Next token", "decoding");
 
   const arrow = svgElement("marker", { id: "arrow", viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: 5, markerHeight: 5, markerUnits: "userSpaceOnUse", orient: "auto" },
     svgElement("path", { d: "M0 0L6 3L0 6z" }));

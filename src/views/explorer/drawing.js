@@ -39,7 +39,7 @@ function strip(numbers, largest = Math.max(...numbers.map(Math.abs))) {
 
 // The tokens that are no words of the sentence say what they are.
 const SPECIAL_TOKENS = {
-  prompt: "A token of the prompt, which tells this model what language to write.",
+  prompt: "Put before the sentence: the prompt, which tells this model what language to write, or a mark that makes it read a label.",
   start: "The start token. The decoder needs an input before it has written anything.",
   end: "The end mark. It follows the source, and the decoder writes it when it has finished.",
 };

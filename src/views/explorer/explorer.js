@@ -20,7 +20,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const isDark = () => (state.theme ? state.theme === "dark" : prefersDark.matches);
 const overlaid = () => state.overlay.split(",").filter(Boolean);
 const hiddenCounts = () => (state.special ? [0, 0] : specialCounts(state.sentence, state.kind));
-const wordsPanel = new WordsPanel();
+const wordsPanel = new WordsPanel(({ row, column }) => findHead({ from: `t${row}`, to: `s${column}` }));
 const headPanel = new HeadPanel(({ row, column }) => {
   const [firstRow, firstColumn] = hiddenCounts();
   go({ query: row + firstRow, key: column + firstColumn });
@@ -41,6 +41,8 @@ function keepInRange() {
   if (!queries[state.query] || !keys[state.key]) state.query = state.key = -1;
   const isHead = (name) => /^(0|[1-9]\d*)\.(0|[1-9]\d*)$/.test(name) && name.split(".")[0] < layers && name.split(".")[1] < model.heads;
   state.overlay = [...new Set(overlaid().filter(isHead))].join();
+  if (state.overlay && !overlaid().includes(`${state.layer}.${state.head}`)) [state.layer, state.head] = overlaid()[0].split(".").map(Number);
+  for (const name of ["from", "to"]) state[name] = /^[st]\d+$/.test(state[name]) ? state[name] : "";
 }
 
 function readAddress() {
@@ -54,13 +56,14 @@ function readAddress() {
 
 function go(changes) {
   const differs = (name) => name in changes && changes[name] !== state[name];
+  const isNewPlace = ["sentence", "part", "kind"].some(differs); // Back returns to the last
   if (differs("sentence")) Object.assign(state, { from: "", to: "", step: 0, query: -1 });
   if (differs("kind")) Object.assign(state, { query: -1, overlay: "" });
   Object.assign(state, changes);
   draw();
   const fields = Object.entries(state).filter(([name, value]) => value !== FIRST_STATE[name]);
   // A notebook's frame has no address.
-  if (location.protocol !== "about:") location.replace(`#${new URLSearchParams(fields)}`.replaceAll("%2C", ","));
+  if (location.protocol !== "about:") location[isNewPlace ? "assign" : "replace"](`#${new URLSearchParams(fields)}`.replaceAll("%2C", ","));
 }
 
 // The head that is open is the first of an overlay.
@@ -127,14 +130,16 @@ function drawHeads(matrices) {
     : `Each row sums to 1 with the hidden ${state.kind === "decoder" ? "start token, which gets" : "prompt, which gets"} ${Math.max(0, resting)}% here.`;
 }
 
-// Until one is chosen, it is the cell that stands out most among the words.
+// Until one is chosen, it is a cell between whole words that has most of its row, but not all.
 function chosenCell(matrix) {
   if (state.query >= 0) return { query: state.query, key: state.key };
   const [firstRow, firstColumn] = specialCounts(state.sentence, state.kind);
-  let best = { query: firstRow, key: firstColumn, weight: -1 };
+  const isWord = (tokens, index) => /^▁\p{L}{2}/u.test(tokens[index]) && !/^\p{L}/u.test(tokens[index + 1] ?? "");
+  let best = { query: firstRow, key: firstColumn, distance: 1 };
   matrix.forEach((query, key, weight) => {
-    const areWords = query >= firstRow && key >= firstColumn && [matrix.rows[query], matrix.columns[key]].every((token) => /^▁\p{L}{2}/u.test(token));
-    if (areWords && weight > best.weight) best = { query, key, weight };
+    const areWords = query >= firstRow && key >= firstColumn && isWord(matrix.rows, query) && isWord(matrix.columns, key);
+    const distance = Math.abs(weight - 0.75);
+    if (areWords && distance < best.distance) best = { query, key, distance };
   });
   return best;
 }
@@ -146,7 +151,9 @@ function drawAttention(changed) {
   if (isNew || changed("layer", "head", "overlay")) drawHeads(matrices);
   const { query, key } = chosenCell(matrices[state.layer][state.head]);
   const [firstRow, firstColumn] = hiddenCounts();
-  headPanel.frame("chosen", { row: query - firstRow, column: key - firstColumn });
+  const cell = { row: query - firstRow, column: key - firstColumn };
+  headPanel.frame("chosen", cell);
+  headPanel.chosen = state.query >= 0 ? cell : {};
   showWhy({ ...state, query, key }, (other) => go({ query, key: other }));
   for (const name of ["from", "to"]) {
     if (changed("sentence", "part", name)) fillWordChoices(byId(name), state.sentence, state[name]);
@@ -159,6 +166,28 @@ function openLink({ kind, queries, keys }, { layer, head }) {
   const cells = queries.flatMap((query) => keys.map((key) => ({ query, key })));
   const weightOf = ({ query, key }) => matrix.at(query, key);
   go({ kind, layer, head, overlay: "", ...cells.sort((a, b) => weightOf(b) - weightOf(a))[0] });
+}
+
+function findHead(words) {
+  go({ part: "attention", ...words });
+  const link = linkBetween(state.sentence, state.from, state.to);
+  if (link.kind) openLink(link, rankHeads(state.sentence, link)[0]);
+}
+
+// Another kind opens on the head that gives the most to single words, other than the query itself.
+function openKind(kind, part = "attention") {
+  if (kind === state.kind) return go({ part });
+  const [firstRow, firstColumn] = specialCounts(state.sentence, kind);
+  const heads = headMatrices(state.sentence, kind).flatMap((matrices, layer) => matrices.map((matrix, head) => {
+    let focus = 0;
+    matrix.forEach((row, column, weight) => {
+      const isOther = kind === "cross" || row !== column;
+      if (isOther && row >= firstRow && column >= firstColumn && /\p{L}/u.test(matrix.columns[column].replace(/^<.*>$/, ""))) focus += weight ** 2;
+    });
+    return { layer, head, focus };
+  }));
+  const { layer, head } = heads.sort((a, b) => b.focus - a.focus)[0];
+  go({ part, kind, layer, head });
 }
 
 function draw() {
@@ -195,9 +224,9 @@ function drawAfresh() {
 }
 
 const shortcuts = {
-  1: () => go({ part: "attention", kind: "encoder" }),
-  2: () => go({ part: "attention", kind: "decoder" }),
-  3: () => go({ part: "attention", kind: "cross" }),
+  1: () => openKind("encoder"),
+  2: () => openKind("decoder"),
+  3: () => openKind("cross"),
   4: () => go({ part: "decoding" }),
   n: () => go({ sentence: clamp(state.sentence + 1, sentences.length) }),
   p: () => go({ sentence: clamp(state.sentence - 1, sentences.length) }),
@@ -211,7 +240,7 @@ onArrows(document, (down, right) => {
   if (state.part === "attention") openHead(state.layer + down, state.head + right);
   if (state.part === "decoding") go({ step: state.step + right + down });
 });
-for (const tab of byId("kinds").children) tab.onclick = () => go({ kind: tab.dataset.kind });
+for (const tab of byId("kinds").children) tab.onclick = () => openKind(tab.dataset.kind);
 byId("previous").onclick = shortcuts.p;
 byId("next").onclick = shortcuts.n;
 byId("theme").onclick = shortcuts.t;
@@ -226,11 +255,7 @@ byId("why-next").onclick = () => {
   go({ part: "decoding", step: state.kind === "encoder" ? 0 : query });
 };
 for (const name of ["from", "to"]) {
-  byId(name).onchange = ({ target }) => {
-    go({ [name]: target.value });
-    const link = linkBetween(state.sentence, state.from, state.to);
-    if (link.kind) openLink(link, rankHeads(state.sentence, link)[0]);
-  };
+  byId(name).onchange = ({ target }) => findHead({ [name]: target.value });
 }
 window.onresize = prefersDark.onchange = drawAfresh;
 window.onhashchange = readAddress;
@@ -242,7 +267,10 @@ sentences.forEach(({ source }, index) => byId("sentence").add(new Option(`${inde
 times(model.layers.cross, (layer) => byId("looks").add(new Option(`the heads of layer ${layer}`, layer)));
 fillModelFacts();
 drawDiagram(byId("diagram"), (part, kind) => {
-  go({ part, ...(kind && { kind }) });
-  PARTS.find((one) => !one.hidden).firstElementChild.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  openKind(kind ?? state.kind, part);
+  // On a narrow screen the part is below the diagram.
+  const shown = PARTS.find((one) => !one.hidden);
+  const { top } = shown.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) shown.scrollIntoView({ behavior: "smooth" });
 });
 readAddress();

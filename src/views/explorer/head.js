@@ -9,7 +9,10 @@ class HeadPanel {
     this.cells.onpointermove = (event) => this.hover(event);
     this.cells.onpointerleave = () => (byId("tip").hidden = true);
     this.cells.onclick = (event) => choose(this.cellUnder(event));
-    this.root.onkeydown = ({ key }) => key === "Enter" && this.focus.column !== undefined && this.focus.row !== undefined && choose(this.focus);
+    this.root.onkeydown = ({ key }) => {
+      if (key === "Enter" && this.focus.row >= 0 && this.focus.column >= 0) choose(this.focus);
+    };
+    this.chosen = {}; // where the arrows start
     onArrows(this.root, (down, right) => this.move(down, right));
   }
 
@@ -21,7 +24,8 @@ class HeadPanel {
     const room = this.root.parentElement.clientWidth - 125;
     const beside = Math.floor((room - 290) / columns.length);
     const across = beside >= 12 ? beside : Math.floor(room / columns.length);
-    this.cell = Math.max(10, Math.min(30, across, Math.floor((innerHeight - 300) / rows.length)));
+    byId("lines").hidden = beside < 12 && heads.length === 1;
+    this.cell = Math.max(10, Math.min(30, across, Math.max(14, Math.floor((innerHeight - 260) / rows.length))));
     this.root.style.setProperty("--cell", `${this.cell}px`);
     this.cells.style.width = `${columns.length * this.cell}px`;
     byId("line-links").style.height = `${Math.max(rows.length, columns.length) * this.cell}px`;
@@ -53,7 +57,7 @@ class HeadPanel {
   }
 
   move(down, right) {
-    const { row, column } = this.focus;
+    const { row, column } = this.focus.row === undefined ? this.chosen : this.focus;
     this.point(this.cellAt((row ?? -1) + down, (column ?? -1) + right));
     byId("cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
   }

@@ -27,7 +27,9 @@ function showPositions({ sentence }) {
       row(`position ${position}`, times(Math.floor(model.width / stride), (index) => wave(position, index * stride)), 1)));
   }
   const numbers = layerNumbers(sentence, "encoder", 0);
-  byId("position-rows").replaceChildren(...times(numbers ? model.heads : 0, (head) => {
+  if (!numbers) return byId("position-rows").replaceChildren(byId("why-missing").textContent);
+  const axis = element("span", { className: "axis" }, ...[`${length - 1} before`, "the query", `${length - 1} after`].map((text) => element("span", {}, text)));
+  byId("position-rows").replaceChildren(element("tr", {}, element("th"), element("td", {}, axis)), ...times(model.heads, (head) => {
     const biases = times(2 * length - 1, (index) => biasAt(numbers, head, index - length + 1));
     const made = row(`head ${head}`, biases, Math.max(...biases.filter((_, index) => index !== length - 1).map(Math.abs)));
     made.querySelectorAll("i").forEach((cell, index) => (cell.title = `distance ${index - length + 1}: ${numberText(biases[index])}`));

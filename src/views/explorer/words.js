@@ -12,11 +12,15 @@ function fillWords(parent, text, words, point) {
 }
 
 class WordsPanel {
-  constructor() {
+  // `choose` receives the link of a word that is clicked.
+  constructor(choose) {
     this.root = byId("words");
     this.source = Object.assign(byId("source-words"), { lang: model.from });
     this.target = Object.assign(byId("target-words"), { lang: model.to });
     this.root.onpointerleave = this.root.onblur = () => this.point({});
+    this.root.onclick = ({ target }) => {
+      if (target.matches(".label") && Object.keys(this.focus).length > 0) choose(this.matrix.strongest(this.focus));
+    };
     onArrows(this.root, (down, right) => this.move(down, right));
   }
 
@@ -58,6 +62,6 @@ class WordsPanel {
     };
     byId("word-links").replaceChildren(linesFor(this.matrix, focus, curve, idle && this.long ? Infinity : 0.08));
     markLabels(this.matrix, focus, this.target, this.source);
-    byId("word-value").value = idle ? "" : this.matrix.describe(focus);
+    byId("word-value").value = idle ? "Point at a word, or click it" : this.matrix.describe(focus);
   }
 }
