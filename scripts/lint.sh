@@ -6,6 +6,7 @@ source "$(dirname "$0")/setup/setup.sh"
 
 # Each release of clang-format lays code out a little differently, so the version is fixed.
 install_packages clang-format-14 clang-tidy-14 shellcheck libgtest-dev libgmock-dev
+install_listed build # clang-tidy reads the libraries' headers
 install_python
 
 cd "$root"
