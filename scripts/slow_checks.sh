@@ -65,7 +65,7 @@ stage_fuzz() {
     if [ -d "tests/fuzz/seeds/$name" ]; then arguments+=("tests/fuzz/seeds/$name"); fi
     if [ -f "tests/fuzz/$name.dict" ]; then arguments+=("-dict=tests/fuzz/$name.dict"); fi
     "$build/tests/fuzz/fuzz_$name" -max_total_time="${FUZZ_SECONDS:-60}" -timeout=10 \
-      -verbosity=0 -print_final_stats=1 -artifact_prefix="$build/$name-" "${arguments[@]}"
+      -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix="$build/$name-" "${arguments[@]}"
   done
 }
 

@@ -41,8 +41,13 @@ CLI::Option* add_list(CLI::App& command, const std::string& names, const std::st
 
 CLI::Option* add_choice(CLI::App& command, const std::string& names, const Words& choices,
                         const std::string& help, std::function<void(const std::string&)> store) {
-  return add_value(command, names, fmt::to_string(fmt::join(choices, "|")), help, std::move(store))
-      ->check(CLI::IsMember(choices).description(""));
+  constexpr std::size_t kWidestBesideAFlag = 50;
+  const std::string joined = fmt::to_string(fmt::join(choices, "|"));
+  CLI::Option* flag = add_value(command, names, joined, help, std::move(store));
+  if (joined.size() > kWidestBesideAFlag)
+    flag->option_text("NAME")->description(
+        fmt::format("{}. One of {}", help, fmt::join(choices, ", ")));
+  return flag->check(CLI::IsMember(choices).description(""));
 }
 
 CLI::Option* add_number(CLI::App& command, const std::string& names, const std::string& value_name,

@@ -25,7 +25,8 @@ struct Place {
 // By what the help calls the value; see add_value().
 Offer offer_of(const CLI::Option& option) {
   const std::string& value = option.get_option_text();
-  if (value.find('|') != std::string::npos) return {CLI::detail::split(value, '|')};
+  if (const std::string type = option.get_type_name(); type.find('|') != std::string::npos)
+    return {CLI::detail::split(type, '|')};
   Offer offer{
       {}, value == "MODEL" || value == "PATH" || value == "FOLDER" || value.starts_with("FILE")};
   if (value == "MODEL") {

@@ -62,8 +62,9 @@ Parameters::Parameters(HttpCall& call) {
     // This bounds its depth, and the parser's time, which grows with the square of the objects.
     std::size_t containers = 0;
     const auto count_containers = [&](int, nlohmann::json::parse_event_t event, nlohmann::json&) {
-      using enum nlohmann::json::parse_event_t;
-      if ((event == object_start || event == array_start) && ++containers > kMostParameters)
+      using Event = nlohmann::json::parse_event_t;
+      if ((event == Event::object_start || event == Event::array_start) &&
+          ++containers > kMostParameters)
         fail("the JSON has more than {} lists and objects", kMostParameters);
       return true;
     };

@@ -16,8 +16,9 @@ inline std::string zipped(const std::map<std::string, std::string>& entries) {
   zip_t* archive = zip_open_from_source(buffer, ZIP_TRUNCATE, nullptr);
   for (const auto& [name, content] : entries) {
     zip_source_t* source = zip_source_buffer(archive, content.data(), content.size(), 0);
-    zip_set_file_compression(archive, zip_file_add(archive, name.c_str(), source, 0), ZIP_CM_STORE,
-                             0);
+    const zip_int64_t index = zip_file_add(archive, name.c_str(), source, 0);
+    index < 0 ? zip_source_free(source)
+              : void(zip_set_file_compression(archive, index, ZIP_CM_STORE, 0));
   }
   zip_close(archive);
   zip_stat_t whole;
