@@ -113,7 +113,8 @@ class Planner {
 
   FormattedInput formatted(const Input& input, const Format* format, const fs::path& output) {
     const bool is_page = has_path(input) && is_listed(format->name, "markdown mdx");
-    const std::string folder = fs::absolute("." / output).parent_path().filename();
+    const std::string folder =
+        fs::absolute("." / output).lexically_normal().parent_path().filename();
     return {
         input,
         format,

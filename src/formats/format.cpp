@@ -21,6 +21,8 @@ namespace regard {
     return function;        \
   }()
 
+std::string separated_like(std::string file, std::string_view model);  // in tables/csv.cpp
+
 // clang-format off
 constexpr auto kFormats = std::to_array<Format>({
     {"lines", "plain", "", READER(read_lines), Streaming::by_line},
@@ -54,7 +56,7 @@ constexpr auto kFormats = std::to_array<Format>({
      .is_opt_in = true, .refuses_byte_order_mark = true, .falls_back_on_latin1 = true,
      .merging = Merging::catalogue},
     {.name = "csv", .title = "CSV", .extensions = ".csv .tsv", .reader = READER(read_csv),
-     .is_opt_in = true, .has_columns = true},
+     .is_opt_in = true, .has_columns = true, .saved_like = separated_like},
     {.name = "xlsx", .title = "Excel", .extensions = ".xlsx", .reader = READER(read_xlsx),
      .is_binary = true, .is_opt_in = true, .has_columns = true, .merging = Merging::segments},
     {.name = "pptx", .title = "PowerPoint", .extensions = ".pptx", .reader = READER(read_pptx),

@@ -32,6 +32,8 @@ struct Format {
   Merging merging = Merging::text;
   std::string_view block_tags{};       // elements before which a line is cut in two for merging
   std::string_view charset_pattern{};  // finds the name with which a file declares its encoding
+  // For a format whose files may be saved in several ways: one file, saved as another was.
+  std::string (*saved_like)(std::string file, std::string_view model) = nullptr;
 
   std::string_view usual_extension() const { return extensions.substr(0, extensions.find(' ')); }
   std::size_t most_bytes() const { return is_binary ? kMaxArchiveBytes : kMaxTextBytes; }

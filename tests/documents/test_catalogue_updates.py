@@ -182,3 +182,66 @@ def test_a_properties_file_in_latin1_with_a_bare_key(regard):
     (regard.folder / "fr.properties").write_bytes(b"a=Th\xe9\nb\n")
     regard("-m", "tiny", "-i", "a.properties", "-o", "fr.properties")
     assert (regard.folder / "fr.properties").read_text() == "a=Th\\u00E9\nb=La porte est rouge.\n"
+
+
+def filled_in(regard, name, source, theirs):
+    (regard.folder / name).write_text(source)
+    (regard.folder / f"fr-{name}").write_text(theirs)
+    regard("-m", "tiny", "-i", name, "-o", f"fr-{name}")
+    regard("-i", name, "-o", f"fr-{name}", "--check")
+    return ElementTree.parse(regard.folder / f"fr-{name}").getroot()
+
+
+def array(*texts, tag="string-array"):
+    items = "".join(f"<item>{text}</item>" for text in texts)
+    return f'<resources><{tag} name="a">{items}</{tag}></resources>'
+
+
+def test_an_empty_item_is_filled_in_an_array_however_that_is_spelled(regard):
+    (merged,) = filled_in(
+        regard, "a.xml", array(RED, GREEN), array("Entrez vite.", "", tag="array")
+    )
+    assert [item.text for item in merged] == ["Entrez vite.", "La voiture est verte."]
+
+
+def test_a_corrected_item_outlasts_a_new_one(regard):
+    edit = ("La porte est rouge.", "Entrez vite.")
+    updated = after_update(
+        regard, "a.xml", array(RED, GREEN), array("The car is red.", RED, GREEN), edit
+    )
+    assert updated == array("La voiture est rouge.", "Entrez vite.", "La voiture est verte.")
+
+
+def test_an_xliff_file_gets_its_missing_segment_and_its_language(regard):
+    file = '<xliff version="2.0" srcLang="en"><file><unit id="1"><segment><source>{}</source>{}'
+    file += "</segment><segment><source>{}</source></segment></unit></file></xliff>"
+    theirs = file.format(RED, "<target>Entrez vite.</target>", GREEN)
+    merged = filled_in(regard, "a.xlf", file.format(RED, "", GREEN), theirs)
+    assert merged.get("trgLang") == "fr"
+    assert [one.text for one in merged.iter("target")] == ["Entrez vite.", "La voiture est verte."]
+
+
+ONE_UNIT = (
+    '<xliff><file><body><trans-unit id="1"><source>{}</source>{}</trans-unit></body></file></xliff>'
+)
+
+
+def test_a_new_translation_is_not_approved(regard):
+    first, second = (ONE_UNIT.format(text, "") for text in (RED, GREEN))
+    updated = after_update(regard, "a.xlf", first, second, ('id="1"', 'id="1" approved="yes"'))
+    assert "verte" in updated and "approved" not in updated
+
+
+def test_a_persons_note_in_an_entry_goes_to_the_review_file(regard):
+    theirs = ONE_UNIT.format(RED, "<target/><note>Ask first</note>")
+    filled_in(regard, "a.xlf", ONE_UNIT.format(RED, ""), theirs)
+    after_update(regard, "a.xml", array(RED), array(GREEN), ("<item>", "<!-- Mine --><item>"))
+    review = (regard.folder / ".regard-review.txt").read_text()
+    assert "Ask first" in review and "Mine" in review
+
+
+def test_a_comment_never_becomes_text(regard):
+    (regard.folder / "a.yml").write_text(f"a: {RED}\n  # note\nb: {GREEN}\n")
+    regard("-m", "tiny", "-i", "a.yml", "-o", "fr.yml")
+    (regard.folder / "a.yml").write_text(f"a: |\n  {GREEN}\nb: {GREEN}\n")
+    assert "a would be misread" in regard.error("-m", "tiny", "-i", "a.yml", "-o", "fr.yml")

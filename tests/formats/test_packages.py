@@ -107,6 +107,66 @@ def test_a_search_keeps_the_cells_that_it_may_read(regard, cells):
     assert rows_of(translate(regard, "a.xlsx", source))[0][0] == DOOR
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        '=COUNTIF(A:A,"The*open.")',
+        '=COUNTIF(A:A,"T*")',
+        '=COUNTIF(A:A,"The do?r is open.")',
+        '=COUNTIF(A:A,"The"&"*")',
+        '=IF(LEFT(A1,1)="T",1,0)',
+    ],
+)
+def test_wildcards_keep_the_cells_that_they_match(regard, formula):
+    source = workbook([[DOOR, formula], ["A cat is black.", 1]])
+    first, second = rows_of(translate(regard, "a.xlsx", source))
+    assert first[0] == DOOR and "chat" in second[0]
+
+
+def test_a_text_that_stays_in_one_column_stays_where_it_is_looked_up(regard):
+    rows = [["Supplier", "Amount", "Best"], ["Green Garden", "=SUMIF(A:A,C2)", "Green Garden"]]
+    assert rows_of(translate(regard, "a.xlsx", workbook(rows)))[1] == rows[1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "needs_order"),
+    [
+        ("=VLOOKUP(D1,$A$2:$B$4,2)", True),
+        ("=IF(D1=1,VLOOKUP(TRIM(D1),Sheet!A:B,MAX(1,2),TRUE),0)", True),
+        ("=MATCH(D1,A2:A4)", True),
+        ("=LOOKUP(D1,Stock[Food])", True),
+        ("=VLOOKUP(D1,A2:B4,2,FALSE)", False),
+        ("=MATCH(D1,A2:A4,0)", False),
+        ("=VLOOKUP(D1,B2:C4,2)", False),
+    ],
+)
+def test_keys_that_a_lookup_needs_in_order_stay(regard, formula, needs_order):
+    rows = [["Food", "Price", formula], ["Bread", 1], ["Cheese", 2], ["Water", 3]]
+    output = rows_of(translate(regard, "a.xlsx", workbook(rows, "A1:B4")))
+    assert output[3][0] == ("Water" if needs_order else "Eau")
+
+
+def test_a_correction_may_look_like_a_code(regard):
+    rows = [[1, "USD", DOOR], [2, "EUR", "Value added tax"]]
+    translate(regard, "a.xlsx", workbook(rows))
+    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "USD", PORTE], [2, "EUR", "TVA"]]))
+    rows[0][0] = 3
+    output = rows_of(translate(regard, "a.xlsx", workbook(rows)))
+    assert output == [[3, "USD", PORTE], [2, "EUR", "TVA"]]
+    assert "USD" not in (regard.folder / ".regard-review.txt").read_text()
+
+
+def test_a_csv_file_that_was_saved_with_semicolons_keeps_them(regard):
+    source = f'id,Note\n1,{DOOR}\n2,"Yes, it is."\n'
+    translate(regard, "a.csv", source.encode())
+    saved_again = f"id;Note\n1;{PORTE}\n2;Oui, oui.\n"
+    (regard.folder / "fr-a.csv").write_text(saved_again)
+    assert translate(regard, "a.csv", source.encode()).decode() == saved_again
+    output = translate(regard, "a.csv", f"{source}3,The cat is black.\n".encode()).decode()
+    assert output.replace('"', "") == saved_again + "3;Le chat est noir.\n"
+    regard("-i", "a.csv", "-o", "fr-a.csv", "--check")
+
+
 def test_columns_of_a_sheet_that_share_their_strings(regard):
     def shared(number):
         return f'<c t="s"><v>{number}</v></c>'

@@ -1,5 +1,6 @@
 """The installed package in the hands of BertViz and Dask. scripts/slow_checks.sh runs this."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,8 +24,8 @@ def test_bertviz_takes_the_arrays_as_it_takes_tensors(view):
         for name, value in arguments.items()
     }
     ours, theirs = (view(**given, html_action="return").data for given in (arguments, tensors))
-    weights = [page[page.index('"attn"') : page.rindex("]]]]")] for page in (ours, theirs)]
-    assert weights[0] == weights[1] and "0." in weights[0]
+    pages = {re.sub(r"bertviz-\w+", "", page) for page in (ours, theirs)}  # less a random id
+    assert len(pages) == 1 and '"attn": [[[[0.' in ours
 
 
 def test_the_dask_job(tmp_path):

@@ -83,6 +83,29 @@ bool is_empty(const CatalogueEntry& entry) {
          (entry.state.empty() || !entry.texts.empty());
 }
 
+// Each text of the source with its translation. Of plurals with different forms, the last is
+// "other" in both.
+std::vector<TextPair> paired_texts(const CatalogueEntry& source, const CatalogueEntry& output) {
+  const std::vector<std::string>&from = source.texts, &to = output.texts;
+  const std::size_t count = from.size() == to.size()     ? to.size()
+                            : from.empty() || to.empty() ? 0
+                                                         : 1;
+  std::vector<TextPair> pairs;
+  for (std::size_t i = 1; i <= count; ++i)
+    pairs.push_back({from[from.size() - i], to[to.size() - i]});
+  return pairs;
+}
+
+// Whether the value has a comment or a note that `other` lacks.
+bool has_own_note(std::string_view value, std::string_view other) {
+  static const RE2 note(R"((?s)(<!--.*?-->|<note\b.*?</note>|<alt-trans\b|\n *#[^\r\n]*))");
+  re2::StringPiece rest = as_piece(value);
+  for (std::string found; RE2::FindAndConsume(&rest, note, &found);) {
+    if (other.find(found) == kNowhere) return true;
+  }
+  return false;
+}
+
 class CatalogueMerge final : public Merge {
  public:
   explicit CatalogueMerge(MergeInput input)
@@ -128,8 +151,15 @@ class CatalogueMerge final : public Merge {
       const CatalogueEntry* written = result.find(key);
       if (written == nullptr)
         fail("{} has no place in the output; --force translates it afresh", name_of(key));
-      finished.blocks.push_back(
-          Entries::block_for(key, source_in(*entry), said_in(*written), plans_.at(key).is_persons));
+      const Plan& plan = plans_.at(key);
+      // In YAML, a block of text takes in the comments that are indented below it.
+      if (!plan.kept && fresh.find(key) && written->texts != fresh.find(key)->texts)
+        fail<OutputError>("{} would be misread in its place; take out the comments that follow it",
+                          name_of(key));
+      Block& block = finished.blocks.emplace_back(
+          Entries::block_for(key, source_in(*entry), said_in(*written), plan.is_persons));
+      if (entry->texts.size() > 1)
+        std::ranges::transform(entry->texts, std::back_inserter(block.sentences), stable_hash);
     }
     return finished;
   }
@@ -144,6 +174,7 @@ class CatalogueMerge final : public Merge {
   struct Loose {
     Version::Leaf leaf;
     Entries::Verdict verdict;
+    bool had_gaps = false;  // its source is the same, but some of its texts are empty
   };
 
   // Without XLIFF's <file> and <body>.
@@ -168,7 +199,8 @@ class CatalogueMerge final : public Merge {
     std::size_t position = 0;
     for (const auto& [key, entry] : theirs.all) {
       const CatalogueEntry* same = ours.find(key);
-      if (!same || same->head.end == 0 || entry->head.end == 0) continue;
+      if (!same || theirs.find(key) != entry || same->head.end == 0 || entry->head.end == 0)
+        continue;
       content +=
           Range{std::exchange(position, entry->head.end), entry->head.begin}.of(theirs.file());
       content +=
@@ -182,9 +214,12 @@ class CatalogueMerge final : public Merge {
     for (const auto& [key, entry] : output_->leaves) {
       const CatalogueEntry* wanted = template_.find(key);
       shares_a_key = shares_a_key || wanted != nullptr;
-      if (output_->find(key) != entry ||
-          (wanted && is_empty(*entry) && !(is_empty(*wanted) && wanted->children.empty())))
+      if (output_->find(key) != entry) continue;
+      if (wanted && is_empty(*entry) && !(is_empty(*wanted) && wanted->children.empty())) {
+        if (has_own_note(entry->value.of(output_->file()), wanted->value.of(template_.file())))
+          retire({{key, entry}, {Fate::changed, true, 0}, true});
         continue;
+      }
       const bool is_leaf = wanted && wanted->children.empty();
       const std::string source = is_leaf ? source_in(*wanted) : "";
       Entries::Verdict verdict = entries_.judge(
@@ -201,9 +236,26 @@ class CatalogueMerge final : public Merge {
       }
       verdict.is_persons = verdict.is_persons && !is_empty(*entry);
       edited = edited || verdict.is_persons;
+      const bool has_gaps =
+          verdict.fate == Fate::kept && verdict.is_persons &&
+          std::ranges::any_of(paired_texts(*wanted, *entry), [](const TextPair& pair) {
+            return pair.target.empty() && !pair.source.empty();
+          });
+      if (has_gaps) {
+        verdict = {Fate::changed, true, 0};
+        if (learn(paired_texts(*wanted, *entry))) partly_persons_.insert(key);
+      } else if (verdict.fate == Fate::changed && verdict.is_persons && is_leaf) {
+        CorrectedSentences parts;
+        std::vector<TextPair> pairs;
+        parts.add(verdict.old_parts,
+                  std::vector<std::string_view>(entry->texts.begin(), entry->texts.end()));
+        parts.recall(std::vector<std::string_view>(wanted->texts.begin(), wanted->texts.end()),
+                     pairs);
+        if (learn(pairs)) partly_persons_.insert(key);
+      }
       if (verdict.fate == Fate::kept) keep(key, *wanted, {entry, verdict.is_persons});
       if (verdict.fate == Fate::changed || verdict.fate == Fate::removed)
-        loose_.emplace(verdict.old_source, Loose{{key, entry}, verdict});
+        loose_.emplace(verdict.old_source, Loose{{key, entry}, verdict, has_gaps});
       if (verdict.fate == Fate::changed) replaced_.insert(key);
       if (verdict.fate == Fate::removed) removed_.insert(entry);
     }
@@ -218,15 +270,17 @@ class CatalogueMerge final : public Merge {
   void keep(const std::string& key, const CatalogueEntry& wanted, Plan plan) {
     plans_[key] = plan;
     entries_.count(Fate::kept, plan.is_persons, line_of(wanted));
-    if (!plan.is_persons || wanted.texts.empty() || plan.kept->texts.empty()) return;
-    // Of plurals with different forms, the last is "other" in both.
-    const std::size_t count =
-        wanted.texts.size() == plan.kept->texts.size() ? wanted.texts.size() : 1;
-    for (std::size_t i = 1; i <= count; ++i) {
-      const std::string &from = wanted.texts[wanted.texts.size() - i],
-                        &to = plan.kept->texts[plan.kept->texts.size() - i];
-      if (from != to && (from + to).find(kElementMark) == kNowhere) add_pair(from, to, corrections);
+    if (plan.is_persons) learn(paired_texts(wanted, *plan.kept));
+  }
+
+  // Makes memory of a person's texts, and says whether there were any.
+  bool learn(std::span<const TextPair> pairs) {
+    const std::size_t before = corrections.size();
+    for (const auto& [from, to] : pairs) {
+      if (from != to && !to.empty() && (from + to).find(kElementMark) == kNowhere)
+        add_pair(from, to, corrections);
     }
+    return corrections.size() > before;
   }
 
   // The edits that wrote the template's entry.
@@ -261,7 +315,7 @@ class CatalogueMerge final : public Merge {
       loose_.erase(moved);
       return;
     }
-    plans_[key] = {};
+    plans_[key] = {nullptr, partly_persons_.contains(key)};
     std::size_t segments = 0;
     for (const Written::Edit& edit : edits_in(wanted)) {
       for (const std::size_t segment : edit.segments) rendering_.want(segment), segments = 1;
@@ -294,14 +348,20 @@ class CatalogueMerge final : public Merge {
     const std::string_view text = entry->bytes.of(output_->file());
     // Its comments and notes go with it, and may be a person's.
     static const RE2 comment(R"((?m)^\s*(?:[#!]|//)|\s#\s|/\*|<!--|<note)");
-    if (!loose.verdict.is_persons &&
+    const CatalogueEntry* wanted = template_.find(key);
+    const bool loses_note =
+        !is_removed && entry->original.empty() &&
+        has_own_note(entry->value.of(output_->file()), wanted->value.of(template_.file()));
+    if (!loose.verdict.is_persons && !loses_note &&
         !((is_removed || !entry->original.empty()) && has_match(text, comment)))
       return;
     displaced.push_back(
         {loose.verdict.old_source,
-         fmt::format("the source of {} {}", name_of(key), is_removed ? "was removed" : "changed"),
-         std::string(text), is_removed ? "" : readable(*template_.find(key)),
-         loose.verdict.is_persons});
+         loose.had_gaps ? fmt::format("{} lacked some text, and was written again", name_of(key))
+                        : fmt::format("the source of {} {}", name_of(key),
+                                      is_removed ? "was removed" : "changed"),
+         std::string(text), is_removed ? "" : readable(*wanted),
+         loose.verdict.is_persons || loses_note});
   }
 
   // `entry` is the fresh version's, at `key`. Its leaves get the values that are kept for them.
@@ -346,6 +406,12 @@ class CatalogueMerge final : public Merge {
     if (!theirs.children.empty() && (!ours || !ours->children.empty()))
       return with(span_of(theirs),
                   merged_members(ours ? *ours : CatalogueEntry(), theirs, key + '\n', fresh));
+    // The start tag of an XLIFF unit says whether its translation is approved.
+    if (!theirs.original.empty() && !is_empty(theirs) && !ours->original.empty()) {
+      return with(
+          {theirs.head.begin, theirs.value.end},
+          std::string(ours->head.of(fresh.file())) + value_for(*ours, key, theirs.column, fresh));
+    }
     // An empty entry may lack what goes around a value, as <string name="a"/> does.
     return is_empty(theirs) && theirs.children.empty() && theirs.value == theirs.bytes
                ? new_entry(*ours, key, theirs.column, fresh)
@@ -414,6 +480,7 @@ class CatalogueMerge final : public Merge {
   std::map<std::string, Plan> plans_;          // by key
   std::multimap<std::uint64_t, Loose> loose_;  // by the hash of its old source
   std::set<std::string> replaced_;
+  std::set<std::string> partly_persons_;     // translated again, with a person's texts as memory
   std::set<const CatalogueEntry*> removed_;  // leaves of the output
 };
 

@@ -29,7 +29,7 @@ Entries::Verdict Entries::judge(std::string_view key, std::optional<std::string_
   const Fate fate = !source ? (input_.removes ? Fate::removed : Fate::foreign)
                     : same_source && (is_persons || !input_.redo) ? Fate::kept
                                                                   : Fate::changed;
-  return {fate, is_persons, best.second->source.hash};
+  return {fate, is_persons, best.second->source.hash, best.second->sentences};
 }
 
 void Entries::count(Fate fate, bool is_persons, int line, std::size_t segments) const {

@@ -22,8 +22,9 @@ class Entries {
 
   struct Verdict {
     Fate fate;
-    bool is_persons;           // the output's text is not what regard wrote
-    std::uint64_t old_source;  // its hash, or 0
+    bool is_persons;                             // the output's text is not what regard wrote
+    std::uint64_t old_source;                    // its hash, or 0
+    std::span<const std::uint64_t> old_parts{};  // the hashes of its texts, if it had several
   };
 
   // `source` and `output` are the entry's texts, where it has one.

@@ -149,7 +149,7 @@ class PoMerge final : public Merge {
     if (entry.is_header()) return text;
     const std::string key = key_of(entry);
     const std::string original = source ? source_of(*source) : "";
-    auto [fate, is_persons, old_source] =
+    auto [fate, is_persons, old_source, old_parts] =
         entries_.judge(key, source ? std::optional<std::string_view>(original) : std::nullopt,
                        translation_of(entry));
     is_persons = is_persons && entry.has_translation();

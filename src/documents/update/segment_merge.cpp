@@ -79,6 +79,16 @@ class SegmentMerge final : public Merge {
 
   Languages in_target() const { return {input_.languages.to, input_.languages.to}; }
 
+  // More cells count as words in an output than in a source. These are the source's own.
+  std::set<std::string> texts_that_stay() const {
+    std::set<std::string> texts;
+    if (!input_.format.has_columns) return texts;
+    const auto document = input_.format.read(input_.source, in_target(), input_.settings);
+    for (const Source& segment : document->segments()) texts.insert(segment.text);
+    for (const Source& segment : rendering_.all()) texts.erase(segment.text);
+    return texts;
+  }
+
   void read_output() {
     reading_output(
         [&] { parsed_.emplace(input_.format, *input_.output, in_target(), input_.settings); });
@@ -93,16 +103,23 @@ class SegmentMerge final : public Merge {
                           .sentences = block.sentences.empty() ? std::vector{block.source.hash}
                                                                : block.sentences});
     }
-    const std::vector<Digest> found = digests_of(parsed_->all());
+    const std::set<std::string> data = texts_that_stay();
+    std::vector<Digest> found;
+    std::vector<int> places;
+    for (int i = 0; i < std::ssize(parsed_->all()); ++i) {
+      if (data.contains(parsed_->all()[i].text)) continue;
+      found.push_back(Digest::of(parsed_->all()[i].text));
+      places.push_back(i);
+    }
     const std::vector<int> matches = match_versions(recorded, found);
-    for (int i = 0; i < std::ssize(found); ++i) {
+    for (std::size_t i = 0; i < found.size(); ++i) {
       if (matches[i] == kUnmatched) {
         // If nobody has saved the file, it is a cell that only reads as prose in translation.
-        displace({{}, needs_backup, i}, "the source has no paragraph for it", "");
+        displace({{}, needs_backup, places[i]}, "the source has no paragraph for it", "");
         continue;
       }
       Earlier& owner = earlier_[owners[matches[i]]];
-      owner.words = i;
+      owner.words = places[i];
       surprises += found[i] != recorded[matches[i]] ? 1 : 0;
       owner.corrected = owner.corrected || found[i] != recorded[matches[i]];
     }

@@ -60,7 +60,12 @@ class TextMerge final : public Merge {
  public:
   explicit TextMerge(MergeInput input)
       : input_(std::move(input)),
-        output_(input_.output ? *input_.output : std::string_view()),
+        resaved_(input_.output && input_.format.saved_like
+                     ? saved_like(*input_.output, input_.source)
+                     : ""),
+        output_(!resaved_.empty() ? resaved_
+                : input_.output   ? *input_.output
+                                  : std::string_view()),
         rendering_(input_.format, input_.source, input_.languages, input_.settings),
         blocks_(find_blocks(input_.format, input_.source, rendering_)) {
     read_output();
@@ -103,6 +108,12 @@ class TextMerge final : public Merge {
   Merged finish(std::span<const Translation> translations) const override;
 
  private:
+  // A file that cannot be read stays as it is, and is reported when it is merged.
+  std::string saved_like(std::string file, std::string_view model) const {
+    error_of([&] { file = input_.format.saved_like(file, model); });
+    return file;
+  }
+
   // A recorded block, with the output's lines for it as they are today.
   struct Earlier {
     Block block;
@@ -360,6 +371,7 @@ class TextMerge final : public Merge {
   }
 
   MergeInput input_;
+  std::string resaved_;  // the output, saved as the source is
   std::string_view output_;
   Rendering rendering_;
   std::vector<SourceBlock> blocks_;
@@ -497,7 +509,9 @@ class TextMerge::Writer {
 };
 
 Merged TextMerge::finish(std::span<const Translation> translations) const {
-  return Writer(*this, rendering_.write(translations)).write();
+  Merged merged = Writer(*this, rendering_.write(translations)).write();
+  if (!resaved_.empty()) merged.content = saved_like(std::move(merged.content), *input_.output);
+  return merged;
 }
 
 }  // namespace

@@ -52,14 +52,14 @@ class AndroidReader {
     }
     for (const XmlElement& element : root.children) {
       const std::string key = fmt::format("{} {}/{}", element.attribute(file_, "product"),
-                                          element.name, element.attribute(file_, "name"));
+                                          type_of(element), element.attribute(file_, "name"));
       CatalogueEntry& entry = catalogue.add_entry(
           catalogue.root,
           {key.substr(key.starts_with(' ') ? 1 : 0), element.bytes(), element.content()}, "<");
       if (element.end_tag.empty()) entry.value = element.bytes();
       entry.head = element.start_tag;
       const bool is_text =
-          is_listed(element.name, "string string-array array plurals") || is_string(element);
+          is_listed(type_of(element), "string array plurals") && element.name != "integer-array";
       if (is_text && element.attribute(file_, "translatable") != "false") {
         read_resource(entry, element);
         continue;
@@ -73,9 +73,10 @@ class AndroidReader {
   }
 
  private:
-  bool is_string(const XmlElement& resource) const {
-    return resource.name == "string" ||
-           (resource.name == "item" && resource.attribute(file_, "type") == "string");
+  // Each type of resource can be written in several ways.
+  std::string type_of(const XmlElement& resource) const {
+    if (resource.name == "item") return resource.attribute(file_, "type");
+    return resource.name.ends_with("-array") ? "array" : std::string(resource.name);
   }
 
   // A preference's key, and the values that it stores, often lack translatable="false".
@@ -88,7 +89,7 @@ class AndroidReader {
     const bool is_formatted = resource.attribute(file_, "formatted") != "false";
     std::vector<PluralForm> forms;
     for (const XmlElement& item :
-         is_string(resource) ? std::span(&resource, 1) : resource.children) {
+         type_of(resource) == "string" ? std::span(&resource, 1) : resource.children) {
       const Message message = message_of(item, is_formatted);
       const std::optional<Range> quantity = item.find_attribute(file_, "quantity");
       // "@string/name" and "?attribute" point to other resources.
@@ -96,7 +97,7 @@ class AndroidReader {
           is_one_of(byte_at(file_, skip_over(file_, item.content().begin, kWhiteSpace)), "@?");
       const bool stays = is_reference || is_setting(entry.key, message.text);
       entry.state += stays || !item.children.empty() ? without_words(item) : "";
-      if (stays || message.bytes.empty()) continue;
+      if (stays) continue;
       if (quantity) {
         forms.push_back({std::string(quantity->of(file_)), item.bytes(), *quantity, message});
       } else {

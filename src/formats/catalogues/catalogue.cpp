@@ -48,17 +48,25 @@ const std::vector<Category>& plural_categories(const std::string& language) {
 
 // French uses its singular for 0 too, and Russian for 21, so "One file" must become "%d file".
 std::string with_count_for_one(std::string singular, std::string_view plural) {
-  static const RE2 one(R"((^|\s)(?:[Oo]ne|1)(\s))");
   const auto is_count = [](std::string_view text) {
     return [text](Range at) { return stands_for_number(at.of(text)); };
   };
   const std::vector<Range> placeholders = find_placeholders(plural);
   const auto count = std::ranges::find_if(placeholders, is_count(plural));
   // A directive with no number takes its argument by its place among the others.
-  if (count != placeholders.end() &&
-      std::ranges::none_of(find_placeholders(singular), is_count(singular)) &&
-      (placeholders.size() == 1 || !keeps_its_order(count->of(plural))))
-    RE2::Replace(&singular, one, fmt::format("\\1{}\\2", count->of(plural)));
+  if (count == placeholders.end() ||
+      std::ranges::any_of(find_placeholders(singular), is_count(singular)) ||
+      (placeholders.size() > 1 && keeps_its_order(count->of(plural))))
+    return singular;
+  // "Step 1" and "no one" are no counts, and the plural has them too.
+  static const RE2 one(R"(((?:^|\S+\s)([Oo]ne|1))\s)");
+  re2::StringPiece rest = as_piece(singular), phrase, word;
+  while (RE2::FindAndConsume(&rest, one, &phrase, &word)) {
+    const std::string_view with_word_before = range_in(singular, phrase).of(singular);
+    if (phrase == word ? !plural.starts_with(with_word_before)
+                       : plural.find(with_word_before) == kNowhere)
+      return singular.replace(range_in(singular, word).begin, word.size(), count->of(plural));
+  }
   return singular;
 }
 

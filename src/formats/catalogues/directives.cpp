@@ -16,7 +16,7 @@ std::vector<Range> find_directives(std::string_view text) {
   std::vector<Range> directives;
   for (std::size_t at = 0; (at = text.find('%', at)) != kNowhere;) {
     const Range directive{at, skip_directive(text, at)};
-    if (!is_one_of(text[directive.end - 1], "%m")) directives.push_back(directive);
+    if (!is_one_of(text[directive.end - 1], "%mn")) directives.push_back(directive);
     at = directive.end;
   }
   return directives;
@@ -26,7 +26,11 @@ std::vector<Range> find_directives(std::string_view text) {
 
 std::optional<std::string> with_numbers(std::string text) {
   const std::vector<Range> directives = find_directives(text);
-  const auto is_special = [&](Range at) { return at.of(text).find_first_of("$*(") != kNowhere; };
+  const auto is_special = [&](Range at) {
+    const std::string_view directive = at.of(text);
+    return directive.find_first_of("$*(") != kNowhere ||
+           (directive.starts_with("%<") && !directive.ends_with('>'));
+  };
   if (directives.size() < 2 || std::ranges::any_of(directives, is_special)) return std::nullopt;
   std::string numbered;
   std::size_t position = 0;

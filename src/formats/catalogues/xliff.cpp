@@ -64,11 +64,11 @@ class XliffReader {
           {key, element.bytes(), element.end_tag.empty() ? element.bytes() : element.content()},
           "<");
       const Inherited inner = inherit(outer, element);
+      if (is_unit || element.name == "file") entry.head = element.start_tag;
       if (element.name == "file" && !is_second_)
         set_language(element, "source-language", "target-language");
       if (is_listed(element.name, "file body group")) read_group(entry, element, inner);
       if (!is_unit) continue;
-      entry.head = element.start_tag;
       entry.state = attribute(element, "approved");
       if (!is_second_) read_segment(entry, element, inner);
       for (const XmlElement& segment : element.children) {
@@ -153,6 +153,7 @@ class XliffReader {
     } else if (outer.translates &&
                (attribute(segment, "approved") != "yes" || targets_are_sources_) &&
                !original.empty()) {
+      entry.texts.emplace_back();
       add_target(segment, *source, targets_are_sources_ && !is_blank ? *target : *source,
                  keeps_space);
     }

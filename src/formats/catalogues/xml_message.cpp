@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/html/tags.h"
+#include "text/language_tag.h"
 #include "text/patterns.h"
 
 namespace regard {
@@ -28,8 +29,8 @@ void XmlMessage::read_content(std::string_view file, const XmlElement& element,
       add_code((role == Code::opens ? "<" : "</") + name, bytes, ">");
     } else {
       // A directive inside it must not pass another, so its tag shows one too.
-      static const RE2 directive(R"(%[-#+.\d]*l*[a-z@])");
-      const bool has_directive = has_match(child.content().of(file), directive);
+      const bool has_directive =
+          kind_by_directives(child.content().of(file)) == MessageKind::printf;
       hides_directive = hides_directive || has_directive;
       add_code('<' + name + (has_directive ? " %s" : ""), bytes, "/>");
     }
@@ -85,13 +86,18 @@ XmlTree read_catalogue_xml(Catalogue& catalogue, std::vector<std::string> names)
   catalogue.agreeing_head = [names = std::move(names)](std::string_view theirs,
                                                        std::string_view ours) {
     std::string tag(theirs);
-    const Tag source = *read_tag(ours, 0);
+    const Tag source = *read_tag(ours, 0), output = *read_tag(theirs, 0);
     for (const std::string& name : names) {
       if (!source.find(name) && tag.find(name) != kNowhere)
         RE2::Replace(&tag, R"(\s)" + name + R"(\s*=\s*(?:"[^"]*"|'[^']*'))", "");
     }
     for (const auto& [name, value, quote] : source.attributes) {
-      if (name.starts_with("xmlns:") || std::ranges::count(names, name) > 0)
+      // A person's "fr-CA" stays.
+      const bool is_new_language =
+          is_listed(name, "trglang target-language") &&
+          (!output.find(name) || primary_language(output.find(name)->value.of(theirs)) !=
+                                     primary_language(value.of(ours)));
+      if (name.starts_with("xmlns:") || is_new_language || std::ranges::count(names, name) > 0)
         tag = with_attribute(
             tag, ours.substr(ascii_lower(ours).rfind(name, value.begin - 1), name.size()),
             value.of(ours));

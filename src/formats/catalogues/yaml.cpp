@@ -5,6 +5,7 @@
 #include "formats/catalogues/catalogue.h"
 #include "formats/catalogues/yaml_tree.h"
 #include "text/language_tag.h"
+#include "text/patterns.h"
 
 namespace regard {
 namespace {
@@ -26,7 +27,7 @@ class YamlReader {
     if (documents.size() <= 1) return;
     // Several documents have no keys to tell them apart, and are one entry.
     CatalogueEntry& all =
-        catalogue.add_entry(catalogue.root, {"", catalogue.file(), catalogue.file()});
+        catalogue.add_entry(catalogue.root, {"the file", catalogue.file(), catalogue.file()});
     for (const YamlNode& document : documents) read_value(all, document, "");
   }
 
@@ -45,11 +46,13 @@ class YamlReader {
 
   // Rails puts everything under the language's own key.
   void read_root(const YamlNode& root) {
+    static const RE2 locale(R"([A-Za-z]{2,3}(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Za-z]{2}|\d{3}))?)");
     const auto key_of = [&](const std::string& language) -> const YamlNode* {
       for (std::size_t i = 0; root.kind == YamlNode::Kind::mapping && i < root.children.size();
            i += 2) {
-        const std::optional<std::string> tag =
-            root.children[i].text.size() < 12 ? language_tag(root.children[i].text) : std::nullopt;
+        const std::optional<std::string> tag = RE2::FullMatch(root.children[i].text, locale)
+                                                   ? language_tag(root.children[i].text)
+                                                   : std::nullopt;
         if (tag && primary_language(*tag) == primary_language(language) &&
             root.children[i + 1].kind != YamlNode::Kind::plain &&
             root.children[i + 1].value.empty())
@@ -69,7 +72,8 @@ class YamlReader {
       catalogue_.root.value = {root.bytes.begin, root.bytes.end};
       return read_group(catalogue_.root, root, only);
     }
-    read_value(catalogue_.add_entry(catalogue_.root, {"", root.bytes, root.bytes}), root, "");
+    read_value(catalogue_.add_entry(catalogue_.root, {"the file", root.bytes, root.bytes}), root,
+               "");
   }
 
   // With `only`, the values of the other keys are not translated.

@@ -72,7 +72,6 @@ class YamlParser {
     check_part_count(++nodes_, "values");
     YamlNode read{.kind = YamlKind::alias,
                   .bytes = {offset_of(event_.start_mark), offset_of(event_.end_mark)},
-                  .column = event_.start_mark.column,
                   .in_flow = in_flow};
     // Every kind of node has its anchor as its first field.
     if (event_.data.alias.anchor)
@@ -110,7 +109,14 @@ class YamlParser {
         std::min(skip_until(text_, read.value.begin, "\r\n"), read.bytes.end);
     read.value = without_white_edges(text_, {header_end, read.bytes.end});
     read.bytes.end = read.value.empty() ? header_end : read.value.end;
-    read.text = without_white_edges(read.text, {0, read.text.size()}).of(read.text);
+    const Range words = without_white_edges(read.text, {0, read.text.size()});
+    const auto margin = [](std::string_view text, std::size_t at) {
+      return at - (text.substr(0, at).find_last_of("\r\n") + 1);
+    };
+    if (!words.empty())
+      read.indent = margin(text_, read.value.begin) -
+                    std::min(margin(text_, read.value.begin), margin(read.text, words.begin));
+    read.text = words.of(read.text);
   }
 
   std::string_view text_;
@@ -169,9 +175,7 @@ std::function<std::string(const std::string&)> yaml_encoder(std::string_view fil
                                                             const YamlNode& scalar,
                                                             std::string_view line_end) {
   if (scalar.kind >= YamlKind::literal) {
-    const std::size_t line_start = file.find_last_of("\r\n", scalar.value.begin) + 1;
-    const std::string new_line =
-        std::string(line_end).append(skip_over(file, line_start, " ") - line_start, ' ');
+    const std::string new_line = std::string(line_end).append(scalar.indent, ' ');
     std::size_t width = 60;
     for (const Range line : find_lines(scalar.value.of(file)))
       width = std::max(width, without_white_edges(scalar.value.of(file), line).size());

@@ -25,7 +25,7 @@ struct YamlNode {
   Range bytes{};  // with its anchor and its tag, and without the white space after it
   Range value{};  // of a scalar: without those two or, if it is a block, only its lines
   std::string text{};
-  std::size_t column = 0;
+  std::size_t indent = 0;            // of a block: the spaces on each line that are not its text
   bool is_string = false;            // and not a number, a date, a symbol or the like
   std::string anchor{};              // its own, or the one that an alias names
   bool in_flow = false;              // it is, or is inside, a [list] or a {map}

@@ -5,7 +5,7 @@
 #include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/office/runs.h"
-#include "formats/tables/cells.h"
+#include "formats/tables/chooser.h"
 #include "formats/xml/package.h"
 #include "text/language_tag.h"
 
@@ -92,10 +92,7 @@ class OdfParagraphReader : public RunsReader {
 class OdfReader {
  public:
   OdfReader(Package& package, const ReadOptions& options)
-      : package_(package),
-        file_(package.bytes()),
-        options_(options),
-        chooser_(options, CellChooser::Reader::person) {}
+      : package_(package), file_(package.bytes()), options_(options) {}
 
   void read(const XmlElement& root) {
     styles_.clear();
@@ -161,23 +158,29 @@ class OdfReader {
   }
 
   void read_spreadsheet(const XmlElement& book) {
+    Formulas formulas;
     book.walk([&](const XmlElement& element) {
       for (const char* name : {"formula", "condition", "expression"})
-        chooser_.keep_strings_of(element.attribute(file_, name));
-      if (element.name == "condition") chooser_.keep_strings_of(element.attribute(file_, "value"));
-      if (element.name == "filter-condition") chooser_.keep(element.attribute(file_, "value"));
+        formulas.note_formula(element.attribute(file_, name));
+      if (element.name == "condition") formulas.note_formula(element.attribute(file_, "value"));
+      if (element.name == "filter-condition") formulas.keep(element.attribute(file_, "value"));
       if (element.name == "data-pilot-field")
-        chooser_.keep(element.attribute(file_, "source-field-name"));
+        formulas.keep(element.attribute(file_, "source-field-name"));
+      if (element.name == "named-range")
+        formulas.note_name(element.attribute(file_, "name"),
+                           element.attribute(file_, "cell-range-address"));
       return element.name != "p";
     });
     std::vector<Sheet> sheets;
     for (const XmlElement& table : book.children) {
       if (is_odf(table, "table", "table"))
-        chooser_.note_sheet(table.attribute(file_, "name"),
+        formulas.note_sheet(table.attribute(file_, "name"),
                             sheets.emplace_back(read_sheet(table)).cells);
     }
-    for (Sheet& sheet : sheets) translate(sheet.cells, sheet.elements);
-    chooser_.check_columns();
+    std::vector<std::span<Cell>> cells;
+    for (Sheet& sheet : sheets) cells.emplace_back(sheet.cells);
+    CellChooser(options_, CellChooser::Reader::person).choose(cells, std::move(formulas));
+    for (const Sheet& sheet : sheets) translate(sheet.cells, sheet.elements);
   }
 
   Sheet read_sheet(const XmlElement& table) {
@@ -211,8 +214,7 @@ class OdfReader {
     return {std::move(cells), std::move(elements)};
   }
 
-  void translate(std::span<Cell> cells, std::span<const XmlElement* const> elements) {
-    chooser_.choose(cells);
+  void translate(std::span<const Cell> cells, std::span<const XmlElement* const> elements) {
     for (std::size_t first = 0, end = 0; first < cells.size(); first = end) {
       std::vector<bool> chosen;
       for (; end < cells.size() && elements[end] == elements[first]; ++end)
@@ -240,7 +242,6 @@ class OdfReader {
   Package& package_;
   std::string_view file_;
   const ReadOptions& options_;
-  CellChooser chooser_;
   Styles styles_;
   int paragraphs_ = 0;  // for messages, a paragraph's number stands in for its line
   std::size_t cells_read_ = 0;

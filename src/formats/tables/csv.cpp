@@ -1,12 +1,54 @@
 // CSV and TSV. A cell is a catalogue's message, since shops and programs put HTML in theirs.
+#include <algorithm>
+
 #include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/catalogues/catalogue.h"
-#include "formats/tables/cells.h"
+#include "formats/tables/chooser.h"
 #include "text/protect/table.h"
 
 namespace regard {
 namespace {
+
+// One column needs no separator, so its commas may be bare. They give rows of uneven width, and
+// each comes before a space or inside a number.
+bool is_one_column(std::string_view file) {
+  static const RE2 in_prose(R"((?s).[,;] |\d,\d{3}\b)", RE2::Latin1);
+  std::map<std::size_t, std::size_t> rows_by_width;
+  std::size_t rows = 0;
+  for (TableReader reader(file); !reader.done();) {
+    const std::vector<TableCell> row = reader.row();
+    for (const TableCell& cell : std::span(row).first(row.size() - 1)) {
+      if (cell.text.empty() || cell.is_quoted ||
+          match_length(in_prose, file.substr(cell.bytes.end - 1)) == 0)
+        return false;
+    }
+    if (!row.front().text.empty()) ++rows_by_width[row.size()], ++rows;
+  }
+  rows_by_width.erase(1);
+  return !file.starts_with("sep=") && std::ranges::all_of(rows_by_width, [&](const auto& width) {
+    return 3 * width.second < 2 * rows;
+  });
+}
+
+// "Large, Medium" and "Clothing > Hats" name things that other rows name alone, so each is
+// translated alone. Any other cell is one item.
+std::vector<Range> items_of(std::string_view text) {
+  static const RE2 list(
+      R"((?:\p{Lu}[\pL\d'’-]*(?: [\pL\d&'’-]+){0,3}(?:, | > ))+\p{Lu}[\pL\d'’-]*(?: [\pL\d&'’-]+){0,3})");
+  static const RE2 joint("(, | > )"), clause(R"(, I\b)");
+  const bool is_list = RE2::FullMatch(as_piece(text), list) && !has_match(text, clause);
+  std::vector<Range> items{{0, text.size()}};
+  for (re2::StringPiece found; is_list && has_match(items.back().of(text), joint, &found);) {
+    items.back().end = range_in(text, found).begin;
+    items.push_back({range_in(text, found).end, text.size()});
+  }
+  return items;
+}
+
+std::string in_quotation_marks(std::string_view text) {
+  return '"' + replace_characters(text, "\"", {"\"\""}) + '"';
+}
 
 // `special` are the bytes for which a cell needs quotation marks.
 std::string csv_cell(std::string text, const TableCell& source, std::string_view special) {
@@ -17,7 +59,26 @@ std::string csv_cell(std::string text, const TableCell& source, std::string_view
     text.insert(0, "\u2060");
   const bool needs_quotes =
       source.is_quoted || text.starts_with('"') || text.find_first_of(special) != kNowhere;
-  return needs_quotes ? '"' + replace_characters(text, "\"", {"\"\""}) + '"' : text;
+  return needs_quotes ? in_quotation_marks(text) : text;
+}
+
+void add_cell(SplicedDocument& document, const TableCell& cell, const std::string& special,
+              const Languages& languages) {
+  std::vector<std::pair<Range, std::function<std::string(Splice&)>>> items;
+  for (const Range item : items_of(cell.text)) {
+    const Message message{{}, std::string(item.of(cell.text)), std::identity()};
+    items.emplace_back(
+        item, read_message(document, message, languages, document.line_at(cell.bytes.begin)));
+  }
+  document.add_edit(cell.bytes, [&document, cell, special, items](Splice& splice) {
+    std::string text;
+    std::size_t position = 0;
+    for (const auto& [item, written] : items)
+      text += cell.text.substr(position, item.begin - position) + written(splice),
+          position = item.end;
+    splice.write(text == cell.text ? std::string(cell.bytes.of(document.bytes()))
+                                   : csv_cell(text, cell, special));
+  });
 }
 
 }  // namespace
@@ -25,12 +86,11 @@ std::string csv_cell(std::string text, const TableCell& source, std::string_view
 std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& options) {
   std::vector<Cell> sheet;
   std::vector<TableCell> places;
-  TableReader reader(content);
-  bool has_separator = false;
+  const bool has_separator = !is_one_column(content);
+  TableReader reader = has_separator ? TableReader(content) : TableReader(content, '\t');
   for (int row = 0; !reader.done(); ++row) {
     int column = 0;
     for (TableCell& cell : reader.row()) {
-      has_separator = has_separator || column > 0;
       if (!without_spaces(cell.text, {0, cell.text.size()}).empty()) {
         sheet.push_back({row, column, cell.text});
         places.push_back(std::move(cell));
@@ -39,24 +99,40 @@ std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& optio
       ++column;
     }
   }
-  CellChooser chooser(options, CellChooser::Reader::program);
-  chooser.choose(sheet);
-  if (!sheet.empty()) chooser.check_columns();
+  if (!sheet.empty()) CellChooser(options, CellChooser::Reader::program).choose({sheet});
 
   // A file of one column does not show its separator. Many readers of TSV know no quoting.
-  const std::string special = !has_separator ? "\r\n\",;\t"
-                              : reader.separator() == '\t'
-                                  ? "\r\n\t"
-                                  : std::string("\r\n\"") + reader.separator();
+  std::string special = !has_separator               ? "\r\n\",;\t"
+                        : reader.separator() == '\t' ? "\r\n\t"
+                                                     : std::string("\r\n\"") + reader.separator();
+  // A comma that the source has bare is no separator.
+  if (const char bare = TableReader(content).separator(); bare != reader.separator())
+    std::erase(special, bare);
   auto document = std::make_unique<SplicedDocument>(std::move(content));
   for (std::size_t i = 0; i < sheet.size(); ++i) {
-    if (!sheet[i].is_chosen) continue;
-    const auto encode = [source = places[i], special](const std::string& text) {
-      return csv_cell(text, source, special);
-    };
-    add_message(*document, {places[i].bytes, places[i].text, encode}, options.languages);
+    if (sheet[i].is_chosen) add_cell(*document, places[i], special, options.languages);
   }
   return document;
+}
+
+// A spreadsheet saves with its own separator, which in France is a semicolon.
+std::string separated_like(std::string file, std::string_view model) {
+  TableReader reader(file);
+  const char own = reader.separator(), wanted = TableReader(model).separator();
+  if (own == wanted || file.starts_with("sep=") || is_one_column(file) || is_one_column(model))
+    return file;
+  std::string text;
+  std::size_t position = 0;
+  while (!reader.done()) {
+    for (const TableCell& cell : reader.row()) {
+      std::string gap(Range{std::exchange(position, cell.bytes.end), cell.bytes.begin}.of(file));
+      std::ranges::replace(gap, own, wanted);
+      text += gap + (!cell.is_quoted && is_one_of(wanted, cell.text)
+                         ? in_quotation_marks(cell.text)
+                         : std::string(cell.bytes.of(file)));
+    }
+  }
+  return text + file.substr(position);
 }
 
 }  // namespace regard

@@ -6,7 +6,7 @@
 #include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/office/drawing.h"
-#include "formats/tables/cells.h"
+#include "formats/tables/chooser.h"
 
 namespace regard {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 class WorkbookReader {
  public:
   WorkbookReader(Package& package, const ReadOptions& options)
-      : package_(package), options_(options), chooser_(options, CellChooser::Reader::person) {}
+      : package_(package), options_(options) {}
 
   void read() {
     static const RE2 book(R"(xl/workbook\.xml)"), strings(R"((?i)xl/sharedStrings\.xml)"),
@@ -42,20 +42,20 @@ class WorkbookReader {
       keep_names(root);
       ask_to_calculate(root);
       root.walk([&](const XmlElement& element) {
-        if (element.name == "sheet") chooser_.note_sheet(attribute(element, "name"), {});
+        if (element.name == "sheet") formulas_.note_sheet(attribute(element, "name"), {});
         return true;
       });
     });
 
-    for (const Sheet& sheet : all) chooser_.note_sheet("", sheet.cells);
-    for (Sheet& sheet : all) {
-      chooser_.choose(sheet.cells);
+    std::vector<std::span<Cell>> cells;
+    for (Sheet& sheet : all) formulas_.note_sheet("", cells.emplace_back(sheet.cells));
+    CellChooser(options_, CellChooser::Reader::person).choose(cells, std::move(formulas_));
+    for (const Sheet& sheet : all) {
       for (std::size_t i = 0; i < sheet.cells.size(); ++i) {
         if (sheet.places[i].shared && !sheet.cells[i].is_chosen)
           sheet.places[i].shared->must_stay = true;
       }
     }
-    chooser_.check_columns();
     for (const Sheet& sheet : all) translate(sheet);
     append_copies();
     if (!options_.columns.empty()) return;
@@ -117,15 +117,18 @@ class WorkbookReader {
       if (is_listed(element.name, "tableColumn cacheField")) {
         std::string name = attribute(element, "name");
         RE2::GlobalReplace(&name, "(?i)_x000a_", "\n");
-        chooser_.keep(name);
-        chooser_.keep(attribute(element, "totalsrowlabel"));
+        formulas_.keep(name);
+        formulas_.keep(attribute(element, "totalsrowlabel"));
       } else if (is_listed(element.name, "filter customFilter")) {
-        chooser_.keep(attribute(element, "val"));
+        formulas_.keep(attribute(element, "val"));
       } else if (is_listed(element.name, "f formula formula1 formula2 definedName") &&
                  element.children.empty()) {
-        has_formulas_ = has_formulas_ || element.name == "f";
-        chooser_.keep_strings_of(content_of(element));
+        formulas_.note_formula(content_of(element));
       }
+      if (element.name == "table")
+        formulas_.note_name(attribute(element, "displayname"), attribute(element, "ref"));
+      if (element.name == "definedName")
+        formulas_.note_name(attribute(element, "name"), content_of(element));
       return true;
     });
   }
@@ -173,10 +176,7 @@ class WorkbookReader {
     for (std::size_t i = 0; i < sheet.cells.size(); ++i) {
       SharedString* shared = sheet.places[i].shared;
       const int line = sheet.cells[i].row + 1;
-      // A lookup may join this cell to one that stays.
-      if (!sheet.cells[i].is_chosen ||
-          (shared && shared->must_stay && has_formulas_ && options_.columns.empty()))
-        continue;
+      if (!sheet.cells[i].is_chosen) continue;
       if (!shared) {
         read_rich_text(package_, *sheet.places[i].element, line);
         continue;
@@ -218,18 +218,17 @@ class WorkbookReader {
   // A formula's last result is stored beside it, and may be the English of another cell.
   void ask_to_calculate(const XmlElement& book) {
     const XmlElement* settings = book.child("calcPr");
-    if (!settings || !has_formulas_) return;
+    if (!settings || !formulas_.exist()) return;
     package_.replace(settings->start_tag, with_attribute(settings->start_tag.of(package_.bytes()),
                                                          "fullCalcOnLoad", "1"));
   }
 
   Package& package_;
   const ReadOptions& options_;
-  CellChooser chooser_;
+  Formulas formulas_;
   std::optional<XmlTree> strings_tree_;
   std::vector<SharedString> strings_;
   std::vector<Range> copies_;
-  bool has_formulas_ = false;
 };
 
 }  // namespace

@@ -16,9 +16,11 @@ using Pattern = re2::LazyRE2;
 
 // printf's directives. In a known format every % starts one; in prose, "5% of" must not match.
 constexpr Pattern kDirective{
-    R"(%(?:\d+\$)?(?:#@\w+@|arg\b)|%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)"};
+    R"(%(?:\d+\$)?(?:#@\w+@|arg\b)|%(?:\d+\$|<)?(?:,[.\d]*[df]|[tT][A-Za-z]\b)|%<[a-z]\b)"
+    R"(|%(?:\([^()]*\))?[-+ #'$*.\d]*(?:<PRI\w+>|(?:hh|ll|[hlLqjzt])[diouxXnfFeEgGaAcs]|[a-zA-Z@%])?)"};
 constexpr Pattern kPercent{
     R"(%%|%[A-Z][A-Z0-9_]+%|%<\w+>[\d.]*[a-z]?|%(?:\d+\$)?(?:#@\w+@|arg\b))"
+    R"(|%(?:\d+\$|<)?(?:,[.\d]*[df]|[tT][A-Za-z])\b|%<[a-z]\b)"  // Java's
     R"(|%(?:\d+\$|\([\w.-]+\))?[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjt])[diuxXofeg]|L\d+|[A-Za-z@]))"
     R"(|%\d\d?)"};
 constexpr Pattern kBraces{R"([$#%]?\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*\})"};
@@ -255,6 +257,8 @@ bool keeps_its_order(std::string_view literal) {
   if (literal.starts_with("{{#") || literal.starts_with("{{/")) return true;
   if (literal.starts_with('\x1B')) return true;
   if (literal.starts_with('<')) return literal.ends_with('>');
+  if (literal.starts_with("%<"))
+    return literal.find('>') == literal.npos;  // Java's "the same again"
   return literal.starts_with('%') && literal.find_first_of("$({<%", 1) == literal.npos &&
          !CodePoint{static_cast<unsigned char>(literal.back())}.digit();
 }

@@ -20,6 +20,7 @@ struct TableCell {
 class TableReader {
  public:
   explicit TableReader(std::string_view text);
+  TableReader(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
   char separator() const { return separator_; }
   int line() const { return line_; }  // of the next row

@@ -22,7 +22,7 @@ UnitMatch UnitFinder::at(std::size_t position) const {
     const Range name{position, sign.end};
     return {name, {{Unit::Kind::currency, std::string(name.of(text_))}}};
   }
-  // A short name may be something else: "5 in 10", "5 l'an", "3 t-shirts", "5G".
+  // A short name may be something else: "5 in 10", "5 l'an", "3 t-shirts", "5G", or "1C" alone.
   const std::string_view name = match.range.of(text_);
   const std::size_t next = after_spaces(text_, match.range.end);
   const bool small_word = language_.minor_words.has(lower_cased(name)) &&
@@ -32,7 +32,9 @@ UnitMatch UnitFinder::at(std::size_t position) const {
   const bool opens_word = match.range == first.range() && first.letter() &&
                           code_point_at(text_, first.end).among(U"'’-") &&
                           code_point_at(text_, next + 1).letter();
-  const bool other_case = name.size() == 1 && first.among(U"GMST");
+  const bool is_code = first.upper() && first.end == text_.size() && position > 0 &&
+                       text_.find_first_not_of("0123456789") == position;
+  const bool other_case = name.size() == 1 && (first.among(U"GMST") || is_code);
   if (small_word || opens_word || other_case || (first.among(U"\"”'’") && !is_prime(first)))
     return {{position, position}, {}};
   return match;

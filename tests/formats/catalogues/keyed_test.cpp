@@ -54,6 +54,25 @@ TEST(Messages, KeepATimeWholeAndSwingsMarkFirst) {
             "a=<html>Ceci <b>note</b>");
 }
 
+TEST(Directives, OfJavaTakeTheRightArguments) {
+  EXPECT_EQ(translated("properties", "a=Has %s of %,d%n", {"⟦1x⟧ de ⟦0x⟧⟦2x⟧"}),
+            "a=%2$,d de %1$s%n");
+  EXPECT_EQ(translated("properties", "a=Has %s of %s or %<s", {"⟦1x⟧ de ⟦0x⟧ ou ⟦2x⟧"}),
+            "a=%s de %s ou %<s");
+  EXPECT_THAT(segments_in("properties", "a=Due in %1$tY"), ElementsAre("Due in ⟦%1$tY⟧"));
+}
+
+TEST(Plurals, TakeOnlyTheCountForACount) {
+  const auto singular = [](const std::string& one, const std::string& other) {
+    return segments_in("yaml", "a:\n  one: " + one + "\n  other: " + other).front();
+  };
+  EXPECT_EQ(singular("Step 1 has one error.", "Step 1 has %d errors."), "Step 1 has ⟦1⟧ error.");
+  EXPECT_EQ(singular("No one saw this file.", "No one saw these %d files."),
+            "No one saw this file.");
+  EXPECT_EQ(singular("One of us saw one file.", "One of us saw %d files."),
+            "One of us saw ⟦1⟧ file.");
+}
+
 TEST(Plurals, AreThoseOfTheTarget) {
   const std::string file =
       "en:\n  a:\n    zero: No files\n    one: One file\n    other: '%{count} files'\n";
@@ -85,7 +104,15 @@ TEST(Yaml, QuotesWhatWouldChangeItsType) {
       testing::IsEmpty());
 }
 
+TEST(Yaml, TakesOnlyALocaleForTheLanguagesKey) {
+  EXPECT_EQ(translated("yaml", "a: A\nen_route:\n  b: B\n", {"C", "D"}),
+            "a: C\nen_route:\n  b: D\n");
+  EXPECT_EQ(translated("yaml", "en-GB:\n  b: B\n", {"D"}), "fr:\n  b: D\n");
+}
+
 TEST(Yaml, KeepsBlocks) {
+  EXPECT_EQ(translated("yaml", "a: |2\n    One.\n  Two.\n", {"Un.", "Deux."}),
+            "a: |2\n    Un.\n  Deux.\n");
   EXPECT_EQ(
       translated("yaml", "a: >- # c\r\n  One\r\n  two.\r\n\r\n  Three.\r\nb: |\r\n  X\r\n   Y\r\n",
                  {"Un deux.", "Trois.", "U", "V"}),
@@ -182,6 +209,24 @@ TEST(Csv, TranslatesProseAndNoData) {
           "A-1;Bill;Red;12 March 2024;open;=SUM(A1)\nUSD;Rose;May;Mar 5, 10:00 PM;done;NOT IN USE\n"
           "b7;Mark;TRUE;N/A;open;5 kg\n"),
       ElementsAre("Stock list", "Red", "May", "NOT IN USE"));
+}
+
+TEST(Csv, OfOneColumnMayHaveBareCommas) {
+  EXPECT_THAT(segments_in("csv", "Text\nIt costs 1,500 dollars.\nIt is red.\nYes, yes, yes.\n"),
+              ElementsAre("It costs 1,500 dollars.", "It is red.", "Yes, yes, yes."));
+  EXPECT_EQ(translated("csv", "Text\nWell, no.\nIt is red.\n", {"Bon, non.", "Oui, rouge."}),
+            "Text\nBon, non.\nOui, rouge.\n");
+  EXPECT_THAT(segments_in("csv", "id, name\n1, Red car\n2, Blue car\n"),
+              ElementsAre("Red car", "Blue car"));
+}
+
+TEST(Csv, KeepsAShopsKeywordsAndTranslatesItsListsByItem) {
+  EXPECT_THAT(segments_in("csv",
+                          "Type,Option,Value,Category\nsimple,Title,Default Title,Clothing > Hats\n"
+                          "\"simple, virtual\",Size(1),\"Large, Very small\",\"Yes, I do\"\n"),
+              ElementsAre("Clothing", "Hats", "Size(1)", "Large", "Very small", "Yes, I do"));
+  EXPECT_EQ(translated("csv", "a;b\n1;Red, Blue\n", {"Rouge", "Bleu;"}),
+            "a;b\n1;\"Rouge, Bleu;\"\n");
 }
 
 TEST(Csv, StaysATableOfText) {
