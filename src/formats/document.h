@@ -1,6 +1,7 @@
 // A file as segments of text, and back. A format knows nothing of models.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,6 +24,7 @@ struct Written {
   std::string content;
   std::vector<Edit> edits{};                        // in order; none for a binary file
   std::vector<std::pair<int, Warning>> warnings{};  // each with its line in the source
+  std::map<std::size_t, std::string> reworded{};    // segments that got other words than given
 };
 
 class Document {

@@ -245,3 +245,55 @@ def test_a_comment_never_becomes_text(regard):
     regard("-m", "tiny", "-i", "a.yml", "-o", "fr.yml")
     (regard.folder / "a.yml").write_text(f"a: |\n  {GREEN}\nb: {GREEN}\n")
     assert "a would be misread" in regard.error("-m", "tiny", "-i", "a.yml", "-o", "fr.yml")
+
+
+def plural(**forms):
+    items = "".join(f'<item quantity="{name}">{text}</item>' for name, text in forms.items())
+    return f'<resources><plurals name="p">{items}</plurals></resources>'
+
+
+@pytest.mark.parametrize(
+    ("source", "theirs"),
+    [
+        ([RED, RED, GREEN], ["Entrez.", "Sortez.", ""]),
+        (["The <b>door</b> is red.", RED, GREEN], ["Entrez <b>vite</b>.", RED, ""]),
+    ],
+)
+def test_filling_a_gap_leaves_a_persons_other_items_as_they_are(regard, source, theirs):
+    filled_in(regard, "a.xml", array(*source), array(*theirs))
+    assert (regard.folder / "fr-a.xml").read_text() == array(*theirs[:2], "La voiture est verte.")
+    assert not (regard.folder / ".regard-review.txt").exists()
+
+
+def test_an_array_of_another_length_stays(regard):
+    (merged,) = filled_in(regard, "a.xml", array(RED, GREEN), array("Un.", "Deux.", ""))
+    assert [item.text for item in merged] == ["Un.", "Deux.", None]
+
+
+def test_a_final_segment_stays_final_beside_a_new_one(regard):
+    file = '<xliff version="2.0"><file><unit id="1"><segment{}><source>The <pc id="1">door</pc> is'
+    file += " red.</source>{}</segment><segment><source>" + GREEN + "</source></segment></unit>"
+    file += "</file></xliff>"
+    theirs = file.format(' state="final"', '<target>Entrez <pc id="1">vite</pc>.</target>')
+    merged = filled_in(regard, "a.xlf", file.format("", ""), theirs)
+    assert [one.get("state") for one in merged.iter("segment")] == ["final", "translated"]
+    assert next(merged.iter("target"))[0].text == "vite"
+
+
+def test_a_persons_plural_forms_keep_their_categories(regard):
+    def forms(root):
+        return {item.get("quantity"): item.text for item in root[0]}
+
+    theirs = {"one": "", "many": "%d de portes", "other": "%d portes"}
+    first = forms(filled_in(regard, "a.xml", plural(one=RED, other="%d doors"), plural(**theirs)))
+    assert first == theirs | {"one": "La porte est rouge."}
+    source = plural(one=GREEN, other="%d doors")
+    second = forms(filled_in(regard, "a.xml", source, plural(**first)))
+    assert second == theirs | {"one": "La voiture est verte."}
+
+
+def test_a_heading_in_a_block_of_text_is_no_comment(regard):
+    for text in (RED, GREEN):
+        (regard.folder / "a.yml").write_text(f"a: |\n  # The door\n  {text}\n")
+        regard("-i", "a.yml", "-o", "fr.yml")
+    assert not (regard.folder / ".regard-review.txt").exists()

@@ -114,6 +114,8 @@ def test_a_search_keeps_the_cells_that_it_may_read(regard, cells):
         '=COUNTIF(A:A,"T*")',
         '=COUNTIF(A:A,"The do?r is open.")',
         '=COUNTIF(A:A,"The"&"*")',
+        '=COUNTIF(A:A,"*door"&" is*")',
+        '=IF(ISNUMBER(SEARCH("door",A1)),"A","B")',
         '=IF(LEFT(A1,1)="T",1,0)',
     ],
 )
@@ -146,13 +148,71 @@ def test_keys_that_a_lookup_needs_in_order_stay(regard, formula, needs_order):
     assert output[3][0] == ("Water" if needs_order else "Eau")
 
 
-def test_a_correction_may_look_like_a_code(regard):
+@pytest.mark.parametrize(
+    "formula",
+    [
+        '=COUNTIF(A:A,"*"&B1&"*")',
+        "=ISNUMBER(SEARCH(LOWER($B$1),A1))",
+        "=SUMPRODUCT(--ISNUMBER(FIND(Sheet!B1:B3,A1)))",
+    ],
+)
+def test_a_search_for_the_text_of_a_cell_keeps_both(regard, formula):
+    source = workbook([[DOOR, "door", formula], ["The cat is black.", 1, 1]])
+    first, second = rows_of(translate(regard, "a.xlsx", source))
+    assert first[:2] == [DOOR, "door"] and second[0] == "Le chat est noir."
+
+
+@pytest.mark.parametrize("formula", ["=MATCH(D1,Stock[Food])", "=VLOOKUP(D1,B:C,2)"])
+def test_sorted_keys_may_be_below_a_title_and_in_any_column(regard, formula):
+    foods = [[1, "Bread"], [2, "Cheese"], [3, "Water"]]
+    source = workbook([[formula, "Price list"], ["No", "Food"], *foods], "A2:B5")
+    assert rows_of(translate(regard, "a.xlsx", source))[2:] == foods
+
+
+def test_texts_that_formulas_compare_stay_equal_or_different(regard):
+    texts = [DOOR, "The door's open.", DOOR.upper(), "The gate is open.", "The door's open.", DOOR]
+
+    def equalities(cells):
+        return [[one.lower() == other.lower() for other in cells] for one in cells]
+
+    def translated(name, formula):
+        source = workbook([[1, text, formula] for text in texts])
+        return [row[1] for row in rows_of(translate(regard, name, source))]
+
+    assert equalities(translated("a.xlsx", "=SUM(A:A)")) != equalities(texts)
+    first = translated("b.xlsx", "=SUMIF(B:B,B1,A:A)")
+    assert equalities(first) == equalities(texts) and first[0] != texts[0]
+    texts[:0] = ["The door is opened.", "The door stands open.", DOOR.lower()]
+    second = translated("b.xlsx", "=SUMIF(B:B,B1,A:A)")
+    assert equalities(second) == equalities(texts) and second[3:] == first
+
+
+def test_a_translation_does_not_become_what_a_formula_looks_for(regard):
+    source = workbook([[DOOR, '=COUNTIF(A:A,"La*")'], ["The cat is black.", 1]])
+    (regard.folder / "a.xlsx").write_bytes(source)
+    assert f"mistake '{PORTE}'" in regard.run("-i", "a.xlsx", "-o", "fr.xlsx").stderr
+    output = rows_of((regard.folder / "fr.xlsx").read_bytes())
+    assert [row[0] for row in output] == [DOOR, "Le chat est noir."]
+
+
+def test_a_person_may_give_two_cells_the_same_words(regard):
+    def sheet(first, second, number):
+        return workbook([[number, first, "=B1=B2"], [2, second, 0]])
+
+    translate(regard, "a.xlsx", sheet(DOOR, "The cat is black.", 1))
+    (regard.folder / "fr-a.xlsx").write_bytes(sheet(PORTE, PORTE, 1))
+    output = rows_of(translate(regard, "a.xlsx", sheet(DOOR, "The cat is black.", 3)))
+    assert [row[:2] for row in output] == [[3, PORTE], [2, PORTE]]
+
+
+@pytest.mark.parametrize("code", ["TVA", "USD"])
+def test_a_correction_may_look_like_a_code(regard, code):
     rows = [[1, "USD", DOOR], [2, "EUR", "Value added tax"]]
     translate(regard, "a.xlsx", workbook(rows))
-    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "USD", PORTE], [2, "EUR", "TVA"]]))
+    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "USD", PORTE], [2, "EUR", code]]))
     rows[0][0] = 3
     output = rows_of(translate(regard, "a.xlsx", workbook(rows)))
-    assert output == [[3, "USD", PORTE], [2, "EUR", "TVA"]]
+    assert output == [[3, "USD", PORTE], [2, "EUR", code]]
     assert "USD" not in (regard.folder / ".regard-review.txt").read_text()
 
 

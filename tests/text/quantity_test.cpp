@@ -184,7 +184,7 @@ TEST(Quantities, AreWrittenInTheTargetsNotation) {
 TEST(Quantities, ThatCanBeReadInTwoWaysStayAsWritten) {
   for (const char* text :
        {"03/04/2024", "2024-03-04", "Take 2 500", "PHP 8.1, 8.2 and 9.0", "upgrade to 2.5", "1.2.3",
-        "007", "B12", "1,23", "4K", "5m", "2/30/2024"}) {
+        "007", "B12", "1,23", "4K", "5m", "1C", "2/30/2024"}) {
     EXPECT_EQ(written(text, "de"), text);
   }
 }

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "documents/update/entries.h"
+#include "documents/update/entry_texts.h"
 #include "documents/update/rendering.h"
 #include "formats/catalogues/catalogue.h"
 #include "formats/catalogues/pairs.h"
@@ -83,25 +84,13 @@ bool is_empty(const CatalogueEntry& entry) {
          (entry.state.empty() || !entry.texts.empty());
 }
 
-// Each text of the source with its translation. Of plurals with different forms, the last is
-// "other" in both.
-std::vector<TextPair> paired_texts(const CatalogueEntry& source, const CatalogueEntry& output) {
-  const std::vector<std::string>&from = source.texts, &to = output.texts;
-  const std::size_t count = from.size() == to.size()     ? to.size()
-                            : from.empty() || to.empty() ? 0
-                                                         : 1;
-  std::vector<TextPair> pairs;
-  for (std::size_t i = 1; i <= count; ++i)
-    pairs.push_back({from[from.size() - i], to[to.size() - i]});
-  return pairs;
-}
-
 // Whether the value has a comment or a note that `other` lacks.
-bool has_own_note(std::string_view value, std::string_view other) {
-  static const RE2 note(R"((?s)(<!--.*?-->|<note\b.*?</note>|<alt-trans\b|\n *#[^\r\n]*))");
-  re2::StringPiece rest = as_piece(value);
-  for (std::string found; RE2::FindAndConsume(&rest, note, &found);) {
-    if (other.find(found) == kNowhere) return true;
+bool has_own_note(const CatalogueEntry& entry, std::string_view file, std::string_view other) {
+  static const RE2 note(R"((?s)(<!--.*?-->|<note\b.*?</note>|<alt-trans\b)|\n *(#[^\r\n]*))");
+  re2::StringPiece rest = as_piece(entry.value.of(file));
+  for (std::string element, line; RE2::FindAndConsume(&rest, note, &element, &line);) {
+    const bool is_text = !line.empty() && said_in(entry).find(line) != kNowhere;
+    if (!is_text && other.find(element + line) == kNowhere) return true;
   }
   return false;
 }
@@ -153,7 +142,8 @@ class CatalogueMerge final : public Merge {
         fail("{} has no place in the output; --force translates it afresh", name_of(key));
       const Plan& plan = plans_.at(key);
       // In YAML, a block of text takes in the comments that are indented below it.
-      if (!plan.kept && fresh.find(key) && written->texts != fresh.find(key)->texts)
+      if (!plan.kept && written->items.empty() && fresh.find(key) &&
+          written->texts != fresh.find(key)->texts)
         fail<OutputError>("{} would be misread in its place; take out the comments that follow it",
                           name_of(key));
       Block& block = finished.blocks.emplace_back(
@@ -174,7 +164,8 @@ class CatalogueMerge final : public Merge {
   struct Loose {
     Version::Leaf leaf;
     Entries::Verdict verdict;
-    bool had_gaps = false;  // its source is the same, but some of its texts are empty
+    bool had_gaps = false;     // its source is the same, but some of its texts are empty
+    bool loses_words = false;  // of a person's
   };
 
   // Without XLIFF's <file> and <body>.
@@ -216,8 +207,8 @@ class CatalogueMerge final : public Merge {
       shares_a_key = shares_a_key || wanted != nullptr;
       if (output_->find(key) != entry) continue;
       if (wanted && is_empty(*entry) && !(is_empty(*wanted) && wanted->children.empty())) {
-        if (has_own_note(entry->value.of(output_->file()), wanted->value.of(template_.file())))
-          retire({{key, entry}, {Fate::changed, true, 0}, true});
+        if (has_own_note(*entry, output_->file(), wanted->value.of(template_.file())))
+          retire({{key, entry}, {Fate::changed, true, 0}, true, true});
         continue;
       }
       const bool is_leaf = wanted && wanted->children.empty();
@@ -237,25 +228,17 @@ class CatalogueMerge final : public Merge {
       verdict.is_persons = verdict.is_persons && !is_empty(*entry);
       edited = edited || verdict.is_persons;
       const bool has_gaps =
-          verdict.fate == Fate::kept && verdict.is_persons &&
-          std::ranges::any_of(paired_texts(*wanted, *entry), [](const TextPair& pair) {
-            return pair.target.empty() && !pair.source.empty();
-          });
-      if (has_gaps) {
-        verdict = {Fate::changed, true, 0};
-        if (learn(paired_texts(*wanted, *entry))) partly_persons_.insert(key);
-      } else if (verdict.fate == Fate::changed && verdict.is_persons && is_leaf) {
-        CorrectedSentences parts;
-        std::vector<TextPair> pairs;
-        parts.add(verdict.old_parts,
-                  std::vector<std::string_view>(entry->texts.begin(), entry->texts.end()));
-        parts.recall(std::vector<std::string_view>(wanted->texts.begin(), wanted->texts.end()),
-                     pairs);
-        if (learn(pairs)) partly_persons_.insert(key);
-      }
+          verdict.fate == Fate::kept && verdict.is_persons && lacks_a_text(*wanted, *entry);
+      const bool loses_words =
+          has_gaps ? !reuse(key, *wanted, *entry, match_texts(*wanted, *entry), true)
+          : verdict.fate == Fate::changed && verdict.is_persons && is_leaf
+              ? !reuse(key, *wanted, *entry,
+                       match_unchanged_texts(*wanted, *entry, verdict.old_parts), false)
+              : verdict.is_persons;
+      if (has_gaps) verdict = {Fate::changed, true, 0};
       if (verdict.fate == Fate::kept) keep(key, *wanted, {entry, verdict.is_persons});
       if (verdict.fate == Fate::changed || verdict.fate == Fate::removed)
-        loose_.emplace(verdict.old_source, Loose{{key, entry}, verdict, has_gaps});
+        loose_.emplace(verdict.old_source, Loose{{key, entry}, verdict, has_gaps, loses_words});
       if (verdict.fate == Fate::changed) replaced_.insert(key);
       if (verdict.fate == Fate::removed) removed_.insert(entry);
     }
@@ -270,17 +253,36 @@ class CatalogueMerge final : public Merge {
   void keep(const std::string& key, const CatalogueEntry& wanted, Plan plan) {
     plans_[key] = plan;
     entries_.count(Fate::kept, plan.is_persons, line_of(wanted));
-    if (plan.is_persons) learn(paired_texts(wanted, *plan.kept));
+    if (plan.is_persons) learn(wanted, *plan.kept, match_texts(wanted, *plan.kept));
   }
 
   // Makes memory of a person's texts, and says whether there were any.
-  bool learn(std::span<const TextPair> pairs) {
+  bool learn(const CatalogueEntry& wanted, const CatalogueEntry& theirs,
+             const TextMatches& matches) {
     const std::size_t before = corrections.size();
-    for (const auto& [from, to] : pairs) {
-      if (from != to && !to.empty() && (from + to).find(kElementMark) == kNowhere)
-        add_pair(from, to, corrections);
+    for (const auto& [ours, its] : matches) {
+      const std::string &from = wanted.texts[ours], &to = theirs.texts[its];
+      if (from != to && (from + to).find(kElementMark) == kNowhere) add_pair(from, to, corrections);
     }
     return corrections.size() > before;
+  }
+
+  // For an entry that is written again. A person's items are copied into it where the format
+  // allows, and else serve as memory. Says whether all were copied.
+  bool reuse(const std::string& key, const CatalogueEntry& wanted, const CatalogueEntry& theirs,
+             const TextMatches& matches, bool is_same_source) {
+    if (learn(wanted, theirs, matches)) reused_.try_emplace(key);
+    if (wanted.items.size() != wanted.texts.size() || theirs.items.size() != theirs.texts.size())
+      return false;
+    std::vector<std::string> left = theirs.texts;
+    for (const auto& [ours, its] : matches) {
+      // In a new source, an element's attributes may have changed although its text has not.
+      if (left[its].empty() || (!is_same_source && left[its].find(kElementMark) != kNowhere))
+        continue;
+      reused_[key][ours] = theirs.items[its];
+      left[its].clear();
+    }
+    return std::ranges::all_of(left, &std::string::empty);
   }
 
   // The edits that wrote the template's entry.
@@ -315,7 +317,7 @@ class CatalogueMerge final : public Merge {
       loose_.erase(moved);
       return;
     }
-    plans_[key] = {nullptr, partly_persons_.contains(key)};
+    plans_[key] = {nullptr, reused_.contains(key)};
     std::size_t segments = 0;
     for (const Written::Edit& edit : edits_in(wanted)) {
       for (const std::size_t segment : edit.segments) rendering_.want(segment), segments = 1;
@@ -351,8 +353,8 @@ class CatalogueMerge final : public Merge {
     const CatalogueEntry* wanted = template_.find(key);
     const bool loses_note =
         !is_removed && entry->original.empty() &&
-        has_own_note(entry->value.of(output_->file()), wanted->value.of(template_.file()));
-    if (!loose.verdict.is_persons && !loses_note &&
+        has_own_note(*entry, output_->file(), wanted->value.of(template_.file()));
+    if (!loose.loses_words && !loses_note &&
         !((is_removed || !entry->original.empty()) && has_match(text, comment)))
       return;
     displaced.push_back(
@@ -373,6 +375,15 @@ class CatalogueMerge final : public Merge {
       return output_->text(plan->second.kept->value, *plan->second.kept, column, line_end);
     std::string text;
     std::size_t position = entry.value.begin;
+    if (const auto reused = reused_.find(key); reused != reused_.end()) {
+      for (const auto& [index, theirs] : reused->second) {
+        if (index >= entry.items.size()) break;
+        const Range ours = entry.items[index];
+        text +=
+            fresh.text({std::exchange(position, ours.end), ours.begin}, entry, column, line_end);
+        text += theirs.of(output_->file());
+      }
+    }
     for (const CatalogueEntry& child : entry.children) {
       text += fresh.text({std::exchange(position, child.value.end), child.value.begin}, entry,
                          column, line_end);
@@ -480,7 +491,8 @@ class CatalogueMerge final : public Merge {
   std::map<std::string, Plan> plans_;          // by key
   std::multimap<std::uint64_t, Loose> loose_;  // by the hash of its old source
   std::set<std::string> replaced_;
-  std::set<std::string> partly_persons_;     // translated again, with a person's texts as memory
+  // Entries that keep some of a person's texts, and the output's bytes for their items.
+  std::map<std::string, std::map<std::size_t, Range>> reused_;
   std::set<const CatalogueEntry*> removed_;  // leaves of the output
 };
 

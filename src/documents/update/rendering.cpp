@@ -114,8 +114,10 @@ bool Rendering::carry(std::size_t segment, const Rendering& earlier, const Sourc
     }
     return ranges;
   };
-  Translation carried{
-      .text = words.text, .kept = places(false, words.keep), .spans = places(true, words.spans)};
+  Translation carried{.text = words.text,
+                      .kept = places(false, words.keep),
+                      .spans = places(true, words.spans),
+                      .origin = Origin::memory};
   if (words.keep.size() != source.keep.size()) return false;
   if (carried.kept.size() == source.keep.size() && carried.spans.size() == source.spans.size()) {
     translations_[segment] = std::move(carried);
@@ -130,8 +132,10 @@ bool Rendering::carry(std::size_t segment, const Rendering& earlier, const Sourc
 
 std::vector<Translation> Rendering::with(std::span<const Translation> of_wanted) const {
   std::vector<Translation> translations = translations_;
-  for (std::size_t i = 0; i < of_wanted.size(); ++i)
-    translations[wanted_indices_[i]] = of_wanted[i];
+  for (std::size_t i = 0; i < of_wanted.size(); ++i) {
+    Translation& translation = translations[wanted_indices_[i]] = of_wanted[i];
+    if (wanted_[i].target) translation.origin = Origin::memory;  // carried, like the others
+  }
   return translations;
 }
 

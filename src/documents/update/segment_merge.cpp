@@ -51,14 +51,16 @@ class SegmentMerge final : public Merge {
 
   Merged finish(std::span<const Translation> translations) const override {
     if (is_current_) return {*input_.output, input_.blocks};
-    Merged merged{rendering_.write(translations).content, {}};
+    Written fresh = rendering_.write(translations);
+    std::vector<Digest> intended = digests_of(rendering_.with(translations));
+    for (const auto& [segment, text] : fresh.reworded) intended[segment] = Digest::of(text);
+    Merged merged{std::move(fresh.content), {}, std::move(fresh.warnings)};
     merged.blocks.push_back(
         {.source = {stable_hash(input_.source)}, .lines = {{stable_hash(merged.content)}}});
     const std::vector<Digest> written =
         digests_of(input_.format.read(merged.content, in_target(), input_.settings)->segments());
     // A translation may be read back as no segment or as two, so they are matched by their texts.
-    const std::vector<int> lines =
-        match_versions(written, digests_of(rendering_.with(translations)));
+    const std::vector<int> lines = match_versions(written, intended);
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       merged.blocks.push_back({.source = sources_[i],
                                .corrected = corrected_[i],
@@ -79,14 +81,26 @@ class SegmentMerge final : public Merge {
 
   Languages in_target() const { return {input_.languages.to, input_.languages.to}; }
 
-  // More cells count as words in an output than in a source. These are the source's own.
-  std::set<std::string> texts_that_stay() const {
-    std::set<std::string> texts;
-    if (!input_.format.has_columns) return texts;
+  // More cells count as words in an output than in a source. Which of the output's are the
+  // source's own? A person may have written the same text elsewhere, as "USD" for "US dollars".
+  std::set<int> cells_that_stay() const {
+    if (!input_.format.has_columns) return {};
+    std::map<std::string_view, std::multiset<int>> rows;  // of each such text
     const auto document = input_.format.read(input_.source, in_target(), input_.settings);
-    for (const Source& segment : document->segments()) texts.insert(segment.text);
-    for (const Source& segment : rendering_.all()) texts.erase(segment.text);
-    return texts;
+    for (const Source& segment : document->segments()) rows[segment.text].insert(segment.line);
+    for (const Source& segment : rendering_.all()) rows.erase(segment.text);
+    std::set<int> cells;
+    std::multimap<std::string_view, int> elsewhere;
+    for (int i = 0; i < std::ssize(parsed_->all()); ++i) {
+      const Source& cell = parsed_->all()[i];
+      if (const auto own = rows.find(cell.text); own != rows.end())
+        own->second.extract(cell.line) ? void(cells.insert(i))
+                                       : void(elsewhere.emplace(cell.text, i));
+    }
+    for (const auto& [text, cell] : elsewhere) {
+      if (!rows[text].empty()) cells.insert(cell);  // its rows have moved
+    }
+    return cells;
   }
 
   void read_output() {
@@ -103,11 +117,11 @@ class SegmentMerge final : public Merge {
                           .sentences = block.sentences.empty() ? std::vector{block.source.hash}
                                                                : block.sentences});
     }
-    const std::set<std::string> data = texts_that_stay();
+    const std::set<int> data = cells_that_stay();
     std::vector<Digest> found;
     std::vector<int> places;
     for (int i = 0; i < std::ssize(parsed_->all()); ++i) {
-      if (data.contains(parsed_->all()[i].text)) continue;
+      if (data.contains(i)) continue;
       found.push_back(Digest::of(parsed_->all()[i].text));
       places.push_back(i);
     }

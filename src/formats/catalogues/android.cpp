@@ -58,8 +58,10 @@ class AndroidReader {
           {key.substr(key.starts_with(' ') ? 1 : 0), element.bytes(), element.content()}, "<");
       if (element.end_tag.empty()) entry.value = element.bytes();
       entry.head = element.start_tag;
-      const bool is_text =
-          is_listed(type_of(element), "string array plurals") && element.name != "integer-array";
+      const bool is_alias =
+          element.name == "item" && type_of(element) != "string" && element.children.empty();
+      const bool is_text = is_listed(type_of(element), "string array plurals") &&
+                           element.name != "integer-array" && !is_alias;
       if (is_text && element.attribute(file_, "translatable") != "false") {
         read_resource(entry, element);
         continue;
@@ -98,6 +100,7 @@ class AndroidReader {
       const bool stays = is_reference || is_setting(entry.key, message.text);
       entry.state += stays || !item.children.empty() ? without_words(item) : "";
       if (stays) continue;
+      if (&item != &resource) entry.items.push_back(item.bytes());
       if (quantity) {
         forms.push_back({std::string(quantity->of(file_)), item.bytes(), *quantity, message});
       } else {

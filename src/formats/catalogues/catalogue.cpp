@@ -59,7 +59,7 @@ std::string with_count_for_one(std::string singular, std::string_view plural) {
       (placeholders.size() > 1 && keeps_its_order(count->of(plural))))
     return singular;
   // "Step 1" and "no one" are no counts, and the plural has them too.
-  static const RE2 one(R"(((?:^|\S+\s)([Oo]ne|1))\s)");
+  static const RE2 one(R"(((?:^|\S+\s+)([Oo]ne|1))\s)");
   re2::StringPiece rest = as_piece(singular), phrase, word;
   while (RE2::FindAndConsume(&rest, one, &phrase, &word)) {
     const std::string_view with_word_before = range_in(singular, phrase).of(singular);
@@ -171,7 +171,7 @@ void Catalogue::translate_plural(CatalogueEntry& entry, std::span<const PluralFo
     return std::ranges::find(forms, name, &PluralForm::category);
   };
   std::vector<Category> categories = plural_categories(languages.to);
-  for (const PluralForm& form : forms) entry.state += form.category;
+  for (const PluralForm& form : forms) entry.state += entry.forms.emplace_back(form.category);
   const auto other = form_for("other");
   if (other == forms.end() || categories.empty()) {
     for (const PluralForm& form : forms) translate(entry, form.message);

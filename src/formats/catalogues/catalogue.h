@@ -39,6 +39,8 @@ struct CatalogueEntry {
   Range head{};                      // markup that follows the source: a start tag, an anchor
   std::size_t column = 0;            // where indentation is syntax
   std::vector<CatalogueEntry> children{};
+  std::vector<std::string> forms{};  // in a plural, each text's category
+  std::vector<Range> items{};        // each text's element, if it can be exchanged alone
 };
 
 struct PluralForm {

@@ -16,7 +16,9 @@ std::vector<Range> find_directives(std::string_view text) {
   std::vector<Range> directives;
   for (std::size_t at = 0; (at = text.find('%', at)) != kNowhere;) {
     const Range directive{at, skip_directive(text, at)};
-    if (!is_one_of(text[directive.end - 1], "%mn")) directives.push_back(directive);
+    const std::string_view name = directive.of(text);
+    const bool is_month = name.ends_with("tm") || name.ends_with("Tm");  // Java's
+    if (is_month || !is_one_of(name.back(), "%mn")) directives.push_back(directive);
     at = directive.end;
   }
   return directives;

@@ -157,6 +157,7 @@ class XliffReader {
       add_target(segment, *source, targets_are_sources_ && !is_blank ? *target : *source,
                  keeps_space);
     }
+    if (is_second_) entry.items.resize(entry.texts.size(), segment.bytes());
   }
 
   void add_target(const XmlElement& segment, const XmlElement& source, const XmlElement& english,

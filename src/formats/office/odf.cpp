@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "formats/office/runs.h"
 #include "formats/tables/chooser.h"
+#include "formats/tables/equalities.h"
 #include "formats/xml/package.h"
 #include "text/language_tag.h"
 
@@ -166,6 +167,7 @@ class OdfReader {
       if (element.name == "filter-condition") formulas.keep(element.attribute(file_, "value"));
       if (element.name == "data-pilot-field")
         formulas.keep(element.attribute(file_, "source-field-name"));
+      if (element.name == "data-pilot-table") formulas.note_pivot_table();
       if (element.name == "named-range")
         formulas.note_name(element.attribute(file_, "name"),
                            element.attribute(file_, "cell-range-address"));
@@ -178,8 +180,10 @@ class OdfReader {
                             sheets.emplace_back(read_sheet(table)).cells);
     }
     std::vector<std::span<Cell>> cells;
+    cells.reserve(sheets.size());
     for (Sheet& sheet : sheets) cells.emplace_back(sheet.cells);
-    CellChooser(options_, CellChooser::Reader::person).choose(cells, std::move(formulas));
+    CellChooser(options_, CellChooser::Reader::person).choose(cells, formulas);
+    keep_equalities(package_, cells, std::move(formulas));
     for (const Sheet& sheet : sheets) translate(sheet.cells, sheet.elements);
   }
 

@@ -60,7 +60,7 @@ std::span<const Cell> find_headings(std::span<Cell> sheet) {
 
 }  // namespace
 
-void CellChooser::choose(const std::vector<std::span<Cell>>& sheets, Formulas formulas) const {
+void CellChooser::choose(const std::vector<std::span<Cell>>& sheets, Formulas& formulas) const {
   constexpr std::size_t kMostShown = 30;
   std::set<std::string> found;
   std::vector<std::string> shown;

@@ -14,7 +14,7 @@ class CellChooser {
 
   // Each sheet is in the order of its rows, and has no empty cell. An Error if none has one of the
   // columns that were asked for.
-  void choose(const std::vector<std::span<Cell>>& sheets, Formulas formulas = {}) const;
+  void choose(const std::vector<std::span<Cell>>& sheets, Formulas& formulas) const;
 
  private:
   // Returns those of the columns asked for that the sheet has.

@@ -15,7 +15,8 @@ namespace {
 bool is_one_column(std::string_view file) {
   static const RE2 in_prose(R"((?s).[,;] |\d,\d{3}\b)", RE2::Latin1);
   std::map<std::size_t, std::size_t> rows_by_width;
-  std::size_t rows = 0;
+  std::size_t rows = 0, wide_rows = 0;
+  bool has_headings = false;  // labels with separators, and no later row without one
   for (TableReader reader(file); !reader.done();) {
     const std::vector<TableCell> row = reader.row();
     for (const TableCell& cell : std::span(row).first(row.size() - 1)) {
@@ -23,8 +24,14 @@ bool is_one_column(std::string_view file) {
           match_length(in_prose, file.substr(cell.bytes.end - 1)) == 0)
         return false;
     }
-    if (!row.front().text.empty()) ++rows_by_width[row.size()], ++rows;
+    if (row.front().text.empty()) continue;
+    ++rows_by_width[row.size()], ++rows;
+    const Range line{row.front().bytes.begin, row.back().bytes.end};
+    has_headings =
+        row.size() > 1 &&
+        (wide_rows++ > 0 ? has_headings : line.of(file).find_first_of(".!?") == kNowhere);
   }
+  if (has_headings && wide_rows > 1) return false;
   rows_by_width.erase(1);
   return !file.starts_with("sep=") && std::ranges::all_of(rows_by_width, [&](const auto& width) {
     return 3 * width.second < 2 * rows;
@@ -32,12 +39,15 @@ bool is_one_column(std::string_view file) {
 }
 
 // "Large, Medium" and "Clothing > Hats" name things that other rows name alone, so each is
-// translated alone. Any other cell is one item.
-std::vector<Range> items_of(std::string_view text) {
+// translated alone. Only its heading tells such a list from "Thank you, Mark", which is one item.
+std::vector<Range> items_of(std::string_view text, std::string_view heading) {
+  static const RE2 of_lists(
+      R"((?i)(?:\b|_)(?:categor|(?:tag|option|attribute|variant|size|colou?r)s?(?:\b|[_\d])))");
   static const RE2 list(
       R"((?:\p{Lu}[\pL\d'’-]*(?: [\pL\d&'’-]+){0,3}(?:, | > ))+\p{Lu}[\pL\d'’-]*(?: [\pL\d&'’-]+){0,3})");
-  static const RE2 joint("(, | > )"), clause(R"(, I\b)");
-  const bool is_list = RE2::FullMatch(as_piece(text), list) && !has_match(text, clause);
+  static const RE2 joint("(, | > )");
+  const bool is_list = RE2::FullMatch(as_piece(text), list) &&
+                       (text.find(" > ") != kNowhere || has_match(heading, of_lists));
   std::vector<Range> items{{0, text.size()}};
   for (re2::StringPiece found; is_list && has_match(items.back().of(text), joint, &found);) {
     items.back().end = range_in(text, found).begin;
@@ -62,10 +72,11 @@ std::string csv_cell(std::string text, const TableCell& source, std::string_view
   return needs_quotes ? in_quotation_marks(text) : text;
 }
 
-void add_cell(SplicedDocument& document, const TableCell& cell, const std::string& special,
-              const Languages& languages) {
+void add_cell(SplicedDocument& document, const TableCell& cell, std::string_view heading,
+              const std::string& special, const Languages& languages) {
   std::vector<std::pair<Range, std::function<std::string(Splice&)>>> items;
-  for (const Range item : items_of(cell.text)) {
+  for (const Range item : items_of(cell.text, heading)) {
+    if (item.size() < cell.text.size() && is_data(item.of(cell.text))) continue;
     const Message message{{}, std::string(item.of(cell.text)), std::identity()};
     items.emplace_back(
         item, read_message(document, message, languages, document.line_at(cell.bytes.begin)));
@@ -76,6 +87,7 @@ void add_cell(SplicedDocument& document, const TableCell& cell, const std::strin
     for (const auto& [item, written] : items)
       text += cell.text.substr(position, item.begin - position) + written(splice),
           position = item.end;
+    text += cell.text.substr(position);
     splice.write(text == cell.text ? std::string(cell.bytes.of(document.bytes()))
                                    : csv_cell(text, cell, special));
   });
@@ -99,7 +111,8 @@ std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& optio
       ++column;
     }
   }
-  if (!sheet.empty()) CellChooser(options, CellChooser::Reader::program).choose({sheet});
+  Formulas none;
+  if (!sheet.empty()) CellChooser(options, CellChooser::Reader::program).choose({sheet}, none);
 
   // A file of one column does not show its separator. Many readers of TSV know no quoting.
   std::string special = !has_separator               ? "\r\n\",;\t"
@@ -109,8 +122,11 @@ std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& optio
   if (const char bare = TableReader(content).separator(); bare != reader.separator())
     std::erase(special, bare);
   auto document = std::make_unique<SplicedDocument>(std::move(content));
+  std::map<int, std::string_view> headings;  // each column's first cell
   for (std::size_t i = 0; i < sheet.size(); ++i) {
-    if (sheet[i].is_chosen) add_cell(*document, places[i], special, options.languages);
+    const std::string_view top = headings.try_emplace(sheet[i].column, sheet[i].text).first->second;
+    if (sheet[i].is_chosen)
+      add_cell(*document, places[i], top.substr(0, kEnoughOfACell), special, options.languages);
   }
   return document;
 }

@@ -29,17 +29,22 @@ std::string_view sorted_argument(std::string_view function,
 
 void Formulas::keep(std::string_view text) { kept_.insert(folded(text)); }
 
-void Formulas::note_name(std::string_view name, std::string_view cells) {
-  ranges_[folded(name)] = cells;
+void Formulas::note_name(std::string_view name, std::string_view cells, int column) {
+  ranges_[folded(name)] = {std::string(cells), column};
 }
 
 void Formulas::note_formula(std::string_view formula) {
-  static const RE2 string(R"re("((?:[^"]|"")*)")re"), choices(R"re(^"[^"]*,[^"]*"$)re");
+  static const RE2 string(R"re(([(=&>]?)\s*"((?:[^"]|"")*)"\s*([&=<]?))re"), joint(R"("\s*&\s*")"),
+      choices(R"re(^"[^"]*,[^"]*"$)re");
   static const RE2 inside(R"re((?i)\b(?:SEARCH|FIND|SUBSTITUTE|MID|RIGHT)\(|"\*"\s*&)re"),
       at_start(R"re((?i)\bLEFT\(|&\s*"\*")re"),
       date_name(R"re((?i)\bTEXT\(.*"(?:m{3,4}|d{3,4})")re");
+  static const RE2 comparison(
+      R"re((?i)(?:\wIFS?|LOOKUP|MATCH|EXACT|UNIQUE|SWITCH|\bD(?:SUM|COUNTA?|GET|AVERAGE|MIN|MAX))\(|[^:]=|<>)re");
   if (formula.empty()) return;
   exist_ = true;
+  compare_ = compare_ || has_match(formula, comparison);
+  note_sought_cells(formula);
   names_sheets_ = names_sheets_ || formula.find("INDIRECT") != kNowhere;
   if (formula.find("LOOKUP(") != kNowhere || formula.find("MATCH(") != kNowhere)
     note_sorted_lookups(formula);
@@ -51,10 +56,16 @@ void Formulas::note_formula(std::string_view formula) {
                                   : has_match(formula, at_start) ? "{}*"
                                                                  : "{}";
   const bool is_choices = has_match(formula, choices);
-  re2::StringPiece rest = as_piece(formula);
-  for (std::string text; RE2::FindAndConsume(&rest, string, &text);) {
+  const bool substitutes = formula.find("SUBSTITUTE") != kNowhere;
+  std::string joined(formula);
+  RE2::GlobalReplace(&joined, joint, "");
+  re2::StringPiece rest = as_piece(joined);
+  for (std::string before, text, after;
+       RE2::FindAndConsume(&rest, string, &before, &text, &after);) {
     RE2::GlobalReplace(&text, "\"\"", "\"");
-    keep_criterion(text, around, columns);
+    // The results of IF(…,"Y","N") are not searched for.
+    const bool is_operand = substitutes || !before.empty() || !after.empty();
+    keep_criterion(text, is_operand ? around : "{}", columns);
     // The choices of a list that drops down are one string.
     for (std::size_t at = 0, end = 0; is_choices && at < text.size(); at = end + 1)
       keep(Range{at, end = skip_until(text, at, ",")}.of(text));
@@ -118,31 +129,61 @@ void Formulas::note_sorted_lookups(std::string_view formula) {
   }
 }
 
-// The range's sheet is not looked up: the keys are on any sheet that has them in order there.
-void Formulas::keep_sorted_keys(std::string range, bool is_row, std::span<const Cell> cells) {
+// As in SEARCH(D1,A2) or "*"&D1&"*", which look for a cell's text inside others.
+void Formulas::note_sought_cells(std::string_view formula) {
+  static const RE2 sought(
+      R"re((?:(?:SEARCH|FIND)\(|"\*"\s*&)\s*(?:\w+\()*((?:'[^']*'|[\w$!:.\[\]])+))re"
+      R"re(|((?:'[^']*'|[\w$!:.\[\]])+)\)*\s*&\s*"\*")re");
+  static const RE2 moving_cell(R"(^(?:[^:]*[!.])?\$?([A-Z]{1,3})\d+\]?$)");
+  re2::StringPiece rest = as_piece(formula);
+  for (std::string after, before; RE2::FindAndConsume(&rest, sought, &after, &before);) {
+    std::string range = after + before;
+    RE2::Replace(&range, moving_cell, "\\1:\\1");  // the formula may be copied down
+    if (sought_.size() < kMostSearches)
+      sought_.emplace(range.substr(0, kEnoughOfACell), columns_read_by(formula));
+  }
+}
+
+// The range's sheet is not looked up, so it stands for that place on every sheet.
+std::optional<Formulas::Area> Formulas::area_of(std::string range) const {
   static const RE2 corners(
-      R"((?:^|[!.])\$?([A-Z]{1,3})\$?(\d{0,7}):[^:]*?\$?([A-Z]{1,3})\$?(\d{0,7})\]?$)");
-  if (const auto named = ranges_.find(folded(range.substr(0, range.find('['))));
-      named != ranges_.end())
-    range = named->second;
+      R"((?:^|[!.])\$?([A-Z]{1,3})\$?(\d{0,7})(?::[^:]*?\$?([A-Z]{1,3})\$?(\d{0,7}))?\]?$)");
+  int column = -1;
+  auto named = ranges_.find(folded(range));
+  if (named == ranges_.end()) named = ranges_.find(folded(range.substr(0, range.find('['))));
+  if (named != ranges_.end()) std::tie(range, column) = named->second;
   std::string left, top, right, bottom;
-  if (!has_match(range, corners, &left, &top, &right, &bottom)) return;
-  is_row = is_row || (top == bottom && !top.empty());
-  const int first_row = top.empty() ? 0 : std::stoi(top) - 1;
-  const int end_row = is_row ? first_row + 1 : bottom.empty() ? INT_MAX : std::stoi(bottom);
-  const int first_column = column_number(left), last_column = column_number(is_row ? right : left);
-  std::vector<std::string> keys;
+  if (!has_match(range, corners, &left, &top, &right, &bottom)) return {};
+  if (right.empty()) right = left, bottom = top;
+  const int first = column_number(left);
+  return Area{
+      top.empty() ? 0 : std::stoi(top) - 1, bottom.empty() ? INT_MAX : std::stoi(bottom),
+      column < 0 ? Columns{first, column_number(right)} : Columns{first + column, first + column}};
+}
+
+std::vector<std::string> Formulas::Area::texts(std::span<const Cell> cells) const {
+  std::vector<std::string> texts;
   for (auto cell = std::ranges::lower_bound(cells, first_row, {}, &Cell::row);
        cell != cells.end() && cell->row < end_row; ++cell) {
-    if (cell->is_text && cell->column >= first_column && cell->column <= last_column)
-      keys.push_back(folded(cell->text));
+    if (cell->is_text && cell->column >= columns.first && cell->column <= columns.second)
+      texts.push_back(folded(cell->text));
   }
-  // The first may be a heading. Programs differ on where spaces and signs come.
+  return texts;
+}
+
+void Formulas::keep_sorted_keys(Area area, bool is_row, std::span<const Cell> cells) {
+  if (is_row || area.end_row == area.first_row + 1) {
+    area.end_row = area.first_row + 1;
+  } else {
+    area.columns.second = area.columns.first;
+  }
+  const std::vector<std::string> keys = area.texts(cells);
+  // The first may be a heading, below a title. Programs differ on where spaces and signs come.
   const auto letters = [](std::string key) {
     std::erase_if(key, [](char c) { return !is_ascii_alnum(c); });
     return key;
   };
-  const auto rest = std::span(keys).subspan(keys.empty() ? 0 : 1);
+  const auto rest = std::span(keys).subspan(keys.size() > 4 ? 2 : keys.empty() ? 0 : 1);
   if (!rest.empty() && (std::ranges::is_sorted(rest) || std::ranges::is_sorted(rest, {}, letters) ||
                         std::ranges::is_sorted(rest, std::greater())))
     kept_.insert(keys.begin(), keys.end());
@@ -151,7 +192,14 @@ void Formulas::keep_sorted_keys(std::string range, bool is_row, std::span<const 
 void Formulas::note_sheet(std::string_view name, std::span<const Cell> cells) {
   static const RE2 criterion(R"((?:<>|=)\pL[^<>]*|\*?\pL+\*)");
   if (names_sheets_) keep(name);
-  for (const auto& [range, is_row] : sorted_) keep_sorted_keys(range, is_row, cells);
+  for (const auto& [range, is_row] : sorted_) {
+    if (const std::optional<Area> area = area_of(range)) keep_sorted_keys(*area, is_row, cells);
+  }
+  for (const auto& [range, columns] : sought_) {
+    const std::optional<Area> area = area_of(range);
+    for (const std::string& text : area ? area->texts(cells) : std::vector<std::string>())
+      keep_criterion(text, "*{}*", columns);
+  }
   for (const Cell& cell : cells) {
     if (exist_ && cell.is_text && RE2::FullMatch(cell.text, criterion))
       keep_criterion(cell.text, "{}", kAllColumns);

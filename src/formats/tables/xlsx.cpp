@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "formats/office/drawing.h"
 #include "formats/tables/chooser.h"
+#include "formats/tables/equalities.h"
 
 namespace regard {
 namespace {
@@ -49,7 +50,8 @@ class WorkbookReader {
 
     std::vector<std::span<Cell>> cells;
     for (Sheet& sheet : all) formulas_.note_sheet("", cells.emplace_back(sheet.cells));
-    CellChooser(options_, CellChooser::Reader::person).choose(cells, std::move(formulas_));
+    CellChooser(options_, CellChooser::Reader::person).choose(cells, formulas_);
+    keep_equalities(package_, cells, std::move(formulas_));
     for (const Sheet& sheet : all) {
       for (std::size_t i = 0; i < sheet.cells.size(); ++i) {
         if (sheet.places[i].shared && !sheet.cells[i].is_chosen)
@@ -125,12 +127,20 @@ class WorkbookReader {
                  element.children.empty()) {
         formulas_.note_formula(content_of(element));
       }
-      if (element.name == "table")
-        formulas_.note_name(attribute(element, "displayname"), attribute(element, "ref"));
+      if (element.name == "cacheField") formulas_.note_pivot_table();
+      if (element.name == "table") note_table(element);
       if (element.name == "definedName")
         formulas_.note_name(attribute(element, "name"), content_of(element));
       return true;
     });
+  }
+
+  void note_table(const XmlElement& table) {
+    const std::string name = attribute(table, "displayname"), cells = attribute(table, "ref");
+    formulas_.note_name(name, cells);
+    const XmlElement* columns = table.child("tableColumns");
+    for (int i = 0; columns && i < std::ssize(columns->children); ++i)
+      formulas_.note_name(name + '[' + attribute(columns->children[i], "name") + ']', cells, i);
   }
 
   Sheet read_sheet(XmlTree tree) {

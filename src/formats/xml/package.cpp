@@ -69,6 +69,13 @@ int Package::line_at(std::size_t offset) const {
 }
 
 Written Package::write_with_edits(std::span<const Translation> translations) const {
+  Written written;
+  std::vector<Translation> revised;
+  if (revise && translations.size() == segments().size()) {
+    revised.assign(translations.begin(), translations.end());
+    revise(segments(), revised, written);
+    translations = revised;
+  }
   Splice splice(*this, translations);
   std::map<std::string, std::string> changed;
   for (const auto& [name, part] : parts_) {
@@ -76,7 +83,8 @@ Written Package::write_with_edits(std::span<const Translation> translations) con
     if (finish) xml = finish(name, std::move(xml));
     if (xml != part.of(bytes())) changed[name] = std::move(xml);
   }
-  return {ZipArchive(file().of(bytes())).with_replaced(changed)};
+  written.content = ZipArchive(file().of(bytes())).with_replaced(changed);
+  return written;
 }
 
 }  // namespace regard

@@ -34,6 +34,8 @@ class Package : public SplicedDocument {
   int line_at(std::size_t offset) const override;
   Written write_with_edits(std::span<const Translation> translations) const override;
 
+  // May change the translations before they are written, and notes that in the result.
+  std::function<void(std::span<const Source>, std::span<Translation>, Written&)> revise;
   // Gets each part's name and translated XML before it is packed.
   std::function<std::string(const std::string& name, std::string xml)> finish;
 

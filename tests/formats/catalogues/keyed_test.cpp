@@ -59,6 +59,8 @@ TEST(Directives, OfJavaTakeTheRightArguments) {
             "a=%2$,d de %1$s%n");
   EXPECT_EQ(translated("properties", "a=Has %s of %s or %<s", {"⟦1x⟧ de ⟦0x⟧ ou ⟦2x⟧"}),
             "a=%s de %s ou %<s");
+  EXPECT_EQ(translated("properties", "a=In %tm, %s of %d", {"En ⟦0x⟧, ⟦2x⟧ de ⟦1x⟧"}),
+            "a=En %1$tm, %3$d de %2$s");
   EXPECT_THAT(segments_in("properties", "a=Due in %1$tY"), ElementsAre("Due in ⟦%1$tY⟧"));
 }
 
@@ -67,6 +69,7 @@ TEST(Plurals, TakeOnlyTheCountForACount) {
     return segments_in("yaml", "a:\n  one: " + one + "\n  other: " + other).front();
   };
   EXPECT_EQ(singular("Step 1 has one error.", "Step 1 has %d errors."), "Step 1 has ⟦1⟧ error.");
+  EXPECT_EQ(singular("Done.  One file went.", "Done.  %d files went."), "Done.  ⟦1⟧ file went.");
   EXPECT_EQ(singular("No one saw this file.", "No one saw these %d files."),
             "No one saw this file.");
   EXPECT_EQ(singular("One of us saw one file.", "One of us saw %d files."),
@@ -218,15 +221,19 @@ TEST(Csv, OfOneColumnMayHaveBareCommas) {
             "Text\nBon, non.\nOui, rouge.\n");
   EXPECT_THAT(segments_in("csv", "id, name\n1, Red car\n2, Blue car\n"),
               ElementsAre("Red car", "Blue car"));
+  EXPECT_THAT(segments_in("csv", "id, Note, City\n1, It is red., Bath\n2, Go.\n3, Stop.\n"),
+              ElementsAre("It is red.", "Go.", "Stop."));
 }
 
 TEST(Csv, KeepsAShopsKeywordsAndTranslatesItsListsByItem) {
-  EXPECT_THAT(segments_in("csv",
-                          "Type,Option,Value,Category\nsimple,Title,Default Title,Clothing > Hats\n"
-                          "\"simple, virtual\",Size(1),\"Large, Very small\",\"Yes, I do\"\n"),
-              ElementsAre("Clothing", "Hats", "Size(1)", "Large", "Very small", "Yes, I do"));
-  EXPECT_EQ(translated("csv", "a;b\n1;Red, Blue\n", {"Rouge", "Bleu;"}),
-            "a;b\n1;\"Rouge, Bleu;\"\n");
+  EXPECT_THAT(
+      segments_in("csv",
+                  "Type,Option,Option1 Value,Category\nsimple,Title,Default Title,Clothing > Hats\n"
+                  "\"simple, virtual\",Size(1),\"Large, Very small\",\"Yes, we do.\"\n"),
+      ElementsAre("Clothing", "Hats", "Size(1)", "Large", "Very small", "Yes, we do."));
+  EXPECT_EQ(translated("csv", "a;Tags\n1;Red, Blue, XL\n", {"Rouge", "Bleu;"}),
+            "a;Tags\n1;\"Rouge, Bleu;, XL\"\n");
+  EXPECT_THAT(segments_in("csv", "a;Note\n1;Thank you, Mark\n"), ElementsAre("Thank you, Mark"));
 }
 
 TEST(Csv, StaysATableOfText) {
