@@ -257,6 +257,7 @@ def plural(**forms):
     [
         ([RED, RED, GREEN], ["Entrez.", "Sortez.", ""]),
         (["The <b>door</b> is red.", RED, GREEN], ["Entrez <b>vite</b>.", RED, ""]),
+        (["@string/a", RED, GREEN], ["Aucun", "@string/b", ""]),
     ],
 )
 def test_filling_a_gap_leaves_a_persons_other_items_as_they_are(regard, source, theirs):
@@ -297,3 +298,48 @@ def test_a_heading_in_a_block_of_text_is_no_comment(regard):
         (regard.folder / "a.yml").write_text(f"a: |\n  # The door\n  {text}\n")
         regard("-i", "a.yml", "-o", "fr.yml")
     assert not (regard.folder / ".regard-review.txt").exists()
+
+
+def test_a_persons_value_with_no_words_goes_to_the_review_file(regard):
+    after_update(regard, "a.yml", f"a: {RED}\nday: 0\n", f"a: {RED}\nday: 6\n", ("0", "1"))
+    assert "day: 1" in (regard.folder / ".regard-review.txt").read_text()
+
+
+def test_a_corrected_segment_takes_its_new_id(regard):
+    def unit(*texts):
+        one = '<segment id="s{}"><source>{}</source></segment>'
+        segments = "".join(one.format(i, text) for i, text in enumerate(texts))
+        return f'<xliff version="2.0"><file><unit id="1">{segments}</unit></file></xliff>'
+
+    edit = ("La porte est rouge.", "Entrez vite.")
+    first, second = unit(RED, GREEN), unit("The car is red.", RED, GREEN)
+    segments = ElementTree.fromstring(after_update(regard, "a.xlf", first, second, edit))[0][0]
+    assert [one.get("id") for one in segments] == ["s0", "s1", "s2"]
+    assert segments[1].find("target").text == "Entrez vite."
+
+
+def test_a_persons_name_for_a_unit_stays(regard):
+    theirs = ONE_UNIT.format(RED, "<target>Entrez.</target>").replace('"1"', '"1" resname="door"')
+    merged = filled_in(regard, "a.xlf", ONE_UNIT.format(RED, ""), theirs)
+    assert next(merged.iter("trans-unit")).get("resname") == "door"
+
+
+def test_resources_with_no_words_are_left_out_of_an_overlay(regard):
+    others = '<string name="s">The door is red.</string><string name="r">@string/s</string></re'
+    (regard.folder / "a.xml").write_text(array("title", "last_change").replace("</re", others))
+    (regard.folder / "values-fr").mkdir()
+    regard("-m", "tiny", "-i", "a.xml", "-o", "values-fr/a.xml")
+    root = ElementTree.parse(regard.folder / "values-fr/a.xml").getroot()
+    assert [one.get("name") for one in root] == ["s"]
+
+
+def test_a_source_that_is_only_spelled_anew_keeps_a_persons_words(regard):
+    first = array("The <font color='red'>door -> car</font> is red.")
+    second = first.replace("'", '"').replace("->", "-&gt;")
+    assert "<item>Oui" in after_update(regard, "a.xml", first, second, ("<item>", "<item>Oui "))
+
+
+def test_an_unchanged_form_keeps_a_persons_markup(regard):
+    first, second = (plural(one=RED, other=text) for text in (GREEN, "The car is red."))
+    edit = ("La porte est rouge.", "<b>Entrez</b>")
+    assert "<b>Entrez</b>" in after_update(regard, "a.xml", first, second, edit)

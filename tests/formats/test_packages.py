@@ -16,6 +16,7 @@ from package_structure import parts_of
 
 CAR = [("She bought a ", "red", " car.")]
 DOOR, PORTE = "The door is open.", "La porte est ouverte."
+CAT, CHAT = "The cat is black.", "Le chat est noir."
 
 
 def translate(regard, name, content, *flags):
@@ -114,6 +115,8 @@ def test_a_search_keeps_the_cells_that_it_may_read(regard, cells):
         '=COUNTIF(A:A,"T*")',
         '=COUNTIF(A:A,"The do?r is open.")',
         '=COUNTIF(A:A,"The"&"*")',
+        '=SUMPRODUCT(--ISNUMBER(SEARCH({"gate","do"},A1)))',
+        '=EXACT(LEFT(A1,3),"The")',
         '=COUNTIF(A:A,"*door"&" is*")',
         '=IF(ISNUMBER(SEARCH("door",A1)),"A","B")',
         '=IF(LEFT(A1,1)="T",1,0)',
@@ -157,9 +160,9 @@ def test_keys_that_a_lookup_needs_in_order_stay(regard, formula, needs_order):
     ],
 )
 def test_a_search_for_the_text_of_a_cell_keeps_both(regard, formula):
-    source = workbook([[DOOR, "door", formula], ["The cat is black.", 1, 1]])
+    source = workbook([[DOOR, "door", formula], [CAT, 1, 1]])
     first, second = rows_of(translate(regard, "a.xlsx", source))
-    assert first[:2] == [DOOR, "door"] and second[0] == "Le chat est noir."
+    assert first[:2] == [DOOR, "door"] and second[0] == CHAT
 
 
 @pytest.mark.parametrize("formula", ["=MATCH(D1,Stock[Food])", "=VLOOKUP(D1,B:C,2)"])
@@ -180,6 +183,7 @@ def test_texts_that_formulas_compare_stay_equal_or_different(regard):
         return [row[1] for row in rows_of(translate(regard, name, source))]
 
     assert equalities(translated("a.xlsx", "=SUM(A:A)")) != equalities(texts)
+    assert equalities(translated("a.xlsx", "=SUMIF(B:B,B1,A:A)")) == equalities(texts)
     first = translated("b.xlsx", "=SUMIF(B:B,B1,A:A)")
     assert equalities(first) == equalities(texts) and first[0] != texts[0]
     texts[:0] = ["The door is opened.", "The door stands open.", DOOR.lower()]
@@ -188,31 +192,58 @@ def test_texts_that_formulas_compare_stay_equal_or_different(regard):
 
 
 def test_a_translation_does_not_become_what_a_formula_looks_for(regard):
-    source = workbook([[DOOR, '=COUNTIF(A:A,"La*")'], ["The cat is black.", 1]])
+    source = workbook([[DOOR, '=COUNTIF(A:A,"La*")'], [CAT, 1]])
     (regard.folder / "a.xlsx").write_bytes(source)
     assert f"mistake '{PORTE}'" in regard.run("-i", "a.xlsx", "-o", "fr.xlsx").stderr
     output = rows_of((regard.folder / "fr.xlsx").read_bytes())
-    assert [row[0] for row in output] == [DOOR, "Le chat est noir."]
+    assert [row[0] for row in output] == [DOOR, CHAT]
 
 
-def test_a_person_may_give_two_cells_the_same_words(regard):
-    def sheet(first, second, number):
-        return workbook([[number, first, "=B1=B2"], [2, second, 0]])
+def after_correction(regard, texts, corrected, new_texts):
+    """The texts and the messages of a second run on a sheet that compares them."""
 
-    translate(regard, "a.xlsx", sheet(DOOR, "The cat is black.", 1))
-    (regard.folder / "fr-a.xlsx").write_bytes(sheet(PORTE, PORTE, 1))
-    output = rows_of(translate(regard, "a.xlsx", sheet(DOOR, "The cat is black.", 3)))
-    assert [row[:2] for row in output] == [[3, PORTE], [2, PORTE]]
+    def sheet(cells):
+        return workbook([[1, text, "=B1=B2"] for text in cells])
+
+    translate(regard, "a.xlsx", sheet(texts))
+    (regard.folder / "fr-a.xlsx").write_bytes(sheet(corrected))
+    (regard.folder / "a.xlsx").write_bytes(sheet(new_texts))
+    messages = regard.run("-i", "a.xlsx", "-o", "fr-a.xlsx").stderr
+    return [row[1] for row in rows_of((regard.folder / "fr-a.xlsx").read_bytes())], messages
 
 
-@pytest.mark.parametrize("code", ["TVA", "USD"])
-def test_a_correction_may_look_like_a_code(regard, code):
+def test_a_person_may_give_a_cell_the_words_of_another(regard):
+    corrected = ["Entrez.", PORTE, "Miaou."]
+    texts = [DOOR, "The door's open.", CAT]
+    assert after_correction(regard, texts, corrected, texts[::-1])[0] == corrected[::-1]
+
+
+def test_cells_that_a_person_has_moved_are_no_corrections(regard):
+    output, _ = after_correction(regard, [DOOR, CAT], [CHAT, PORTE], [DOOR, CAT, DOOR])
+    assert output == [PORTE, CHAT, PORTE]
+
+
+def test_corrections_that_join_two_texts_stay_with_a_warning(regard):
+    output, messages = after_correction(regard, [DOOR, CAT], ["Oui.", "Oui."], [CAT, DOOR])
+    assert output == ["Oui.", "Oui."] and "stands for two different texts" in messages
+
+
+@pytest.mark.parametrize("key", ['=A1&" "&B1', '=CONCATENATE(A1," ",B1)'])
+def test_the_parts_of_a_key_stay_with_the_key_and_a_warning(regard, key):
+    rows = [["Shirt", "Red", key, "Shirt Red", "=COUNTIF(C:C,D1)", DOOR]]
+    (regard.folder / "a.xlsx").write_bytes(workbook(rows))
+    assert "depend on 'Shirt'" in regard.run("-i", "a.xlsx", "-o", "fr.xlsx").stderr
+    assert rows_of((regard.folder / "fr.xlsx").read_bytes()) == [[*rows[0][:5], PORTE]]
+
+
+@pytest.mark.parametrize("currency", ["EUR", "USD", "GBP"])
+def test_a_correction_may_look_like_a_code(regard, currency):
     rows = [[1, "USD", DOOR], [2, "EUR", "Value added tax"]]
     translate(regard, "a.xlsx", workbook(rows))
-    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "USD", PORTE], [2, "EUR", code]]))
-    rows[0][0] = 3
+    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "USD", PORTE], [2, "EUR", "TVA"]]))
+    rows[0][0], rows[1][1] = 3, currency
     output = rows_of(translate(regard, "a.xlsx", workbook(rows)))
-    assert output == [[3, "USD", PORTE], [2, "EUR", code]]
+    assert output == [[3, "USD", PORTE], [2, currency, "TVA"]]
     assert "USD" not in (regard.folder / ".regard-review.txt").read_text()
 
 
@@ -276,11 +307,11 @@ def test_columns_of_a_csv_file(regard):
 
 
 def test_a_corrected_cell_outlasts_a_new_row(regard):
-    translate(regard, "a.xlsx", workbook([[1, DOOR], [2, "The cat is black."]]))
-    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "Entrez !"], [2, "Le chat est noir."]]))
-    source = workbook([[0, "The house is small."], [1, DOOR], [2, "The cat is black."]])
+    translate(regard, "a.xlsx", workbook([[1, DOOR], [2, CAT]]))
+    (regard.folder / "fr-a.xlsx").write_bytes(workbook([[1, "Entrez !"], [2, CHAT]]))
+    source = workbook([[0, "The house is small."], [1, DOOR], [2, CAT]])
     texts = [text for _, text in rows_of(translate(regard, "a.xlsx", source))]
-    assert texts == ["La maison est petite.", "Entrez !", "Le chat est noir."]
+    assert texts == ["La maison est petite.", "Entrez !", CHAT]
 
 
 def test_a_folder_takes_tables_and_settings_only_when_asked(regard):

@@ -268,21 +268,22 @@ class CatalogueMerge final : public Merge {
   }
 
   // For an entry that is written again. A person's items are copied into it where the format
-  // allows, and else serve as memory. Says whether all were copied.
+  // allows, and else serve as memory. Says whether nothing is left to review.
   bool reuse(const std::string& key, const CatalogueEntry& wanted, const CatalogueEntry& theirs,
              const TextMatches& matches, bool is_same_source) {
     if (learn(wanted, theirs, matches)) reused_.try_emplace(key);
     if (wanted.items.size() != wanted.texts.size() || theirs.items.size() != theirs.texts.size())
       return false;
+    if (!is_same_source && !theirs.original.empty()) return false;  // an item holds its source
     std::vector<std::string> left = theirs.texts;
     for (const auto& [ours, its] : matches) {
-      // In a new source, an element's attributes may have changed although its text has not.
-      if (left[its].empty() || (!is_same_source && left[its].find(kElementMark) != kNowhere))
-        continue;
+      // In a new source, a link may have changed although its text has not.
+      const bool has_link = theirs.items[its].of(output_->file()).find("href") != kNowhere;
+      if (left[its].empty() || (!is_same_source && has_link)) continue;
       reused_[key][ours] = theirs.items[its];
       left[its].clear();
     }
-    return std::ranges::all_of(left, &std::string::empty);
+    return is_same_source && std::ranges::all_of(left, &std::string::empty);
   }
 
   // The edits that wrote the template's entry.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 
 namespace regard {
@@ -149,6 +150,26 @@ class Matcher {
 
 std::vector<int> match_versions(std::span<const Digest> before, std::span<const Digest> after) {
   return Matcher(before, after).run();
+}
+
+std::vector<int> match_cells(std::span<const Digest> before, std::span<const Digest> after) {
+  // A program may have saved equal cells as one.
+  std::vector<int> places;
+  std::set<std::uint64_t> old;
+  for (int i = 0; i < std::ssize(before); ++i) {
+    if (old.insert(before[i].hash).second || before.size() == after.size()) places.push_back(i);
+  }
+  if (places.size() != after.size()) return match_versions(before, after);
+  // In a move, a text takes the place of one that in turn takes another's.
+  std::set<std::uint64_t> displaced, reused;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (after[i] == before[places[i]] || !old.contains(after[i].hash)) continue;
+    displaced.insert(before[places[i]].hash);
+    reused.insert(after[i].hash);
+  }
+  const bool has_moves =
+      std::ranges::any_of(reused, [&](std::uint64_t hash) { return displaced.contains(hash); });
+  return has_moves ? match_versions(before, after) : places;
 }
 
 // The longest increasing subsequence.

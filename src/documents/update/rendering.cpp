@@ -104,7 +104,7 @@ std::vector<std::string> Rendering::markup_of(std::size_t segment, bool spans) c
 }
 
 bool Rendering::carry(std::size_t segment, const Rendering& earlier, const Source& words,
-                      std::size_t earlier_segment) {
+                      std::size_t earlier_segment, Origin origin) {
   const Source& source = all()[segment];
   const auto places = [&](bool spans, const std::vector<Range>& theirs) {
     std::vector<Range> ranges;
@@ -117,7 +117,7 @@ bool Rendering::carry(std::size_t segment, const Rendering& earlier, const Sourc
   Translation carried{.text = words.text,
                       .kept = places(false, words.keep),
                       .spans = places(true, words.spans),
-                      .origin = Origin::memory};
+                      .origin = origin};
   if (words.keep.size() != source.keep.size()) return false;
   if (carried.kept.size() == source.keep.size() && carried.spans.size() == source.spans.size()) {
     translations_[segment] = std::move(carried);
@@ -126,6 +126,7 @@ bool Rendering::carry(std::size_t segment, const Rendering& earlier, const Sourc
   // The markup is not what it was, and the model's attention must place it.
   if (!find_kept(source, words.text)) return false;
   want(segment);
+  translations_[segment].origin = origin;
   wanted_.back().target = words.text;
   return true;
 }
@@ -134,7 +135,7 @@ std::vector<Translation> Rendering::with(std::span<const Translation> of_wanted)
   std::vector<Translation> translations = translations_;
   for (std::size_t i = 0; i < of_wanted.size(); ++i) {
     Translation& translation = translations[wanted_indices_[i]] = of_wanted[i];
-    if (wanted_[i].target) translation.origin = Origin::memory;  // carried, like the others
+    if (wanted_[i].target) translation.origin = translations_[wanted_indices_[i]].origin;
   }
   return translations;
 }

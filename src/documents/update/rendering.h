@@ -23,7 +23,7 @@ class Rendering {
   // Gives the segment the words of one in an earlier output, with this source's markup. False if
   // they have no place for one of its placeholders.
   bool carry(std::size_t segment, const Rendering& earlier, const Source& words,
-             std::size_t earlier_segment);
+             std::size_t earlier_segment, Origin origin = Origin::model);
 
   const std::vector<Source>& wanted() const { return wanted_; }
   // Segments that are neither wanted nor carried stay as they are.

@@ -15,7 +15,19 @@ std::vector<Digest> digests_of(const auto& segments) {
   return digests;
 }
 
-// The record's first block stands for both whole files, and each of the others for a segment.
+// More cells count as words in an output than in a source, since "TVA" may be a correction. These
+// are the sorted hashes of the texts that no segment wrote, such as "USD".
+std::vector<std::uint64_t> data_among(std::span<const Digest> written, std::span<const int> lines) {
+  std::set<std::uint64_t> hashes;
+  for (const Digest& text : written) hashes.insert(text.hash);
+  for (const int line : lines) {
+    if (line != kUnmatched) hashes.erase(written[line].hash);
+  }
+  return {hashes.begin(), hashes.end()};
+}
+
+// The record's first block stands for both whole files and holds those hashes. Each of the others
+// stands for a segment.
 class SegmentMerge final : public Merge {
  public:
   explicit SegmentMerge(MergeInput input)
@@ -67,6 +79,7 @@ class SegmentMerge final : public Merge {
                                .sentences = rendering_.sentence_hashes({&i, 1})});
       if (lines[i] != kUnmatched) merged.blocks.back().lines = {written[lines[i]]};
     }
+    if (input_.format.has_columns) merged.blocks.front().segments = data_among(written, lines);
     return merged;
   }
 
@@ -80,28 +93,6 @@ class SegmentMerge final : public Merge {
   };
 
   Languages in_target() const { return {input_.languages.to, input_.languages.to}; }
-
-  // More cells count as words in an output than in a source. Which of the output's are the
-  // source's own? A person may have written the same text elsewhere, as "USD" for "US dollars".
-  std::set<int> cells_that_stay() const {
-    if (!input_.format.has_columns) return {};
-    std::map<std::string_view, std::multiset<int>> rows;  // of each such text
-    const auto document = input_.format.read(input_.source, in_target(), input_.settings);
-    for (const Source& segment : document->segments()) rows[segment.text].insert(segment.line);
-    for (const Source& segment : rendering_.all()) rows.erase(segment.text);
-    std::set<int> cells;
-    std::multimap<std::string_view, int> elsewhere;
-    for (int i = 0; i < std::ssize(parsed_->all()); ++i) {
-      const Source& cell = parsed_->all()[i];
-      if (const auto own = rows.find(cell.text); own != rows.end())
-        own->second.extract(cell.line) ? void(cells.insert(i))
-                                       : void(elsewhere.emplace(cell.text, i));
-    }
-    for (const auto& [text, cell] : elsewhere) {
-      if (!rows[text].empty()) cells.insert(cell);  // its rows have moved
-    }
-    return cells;
-  }
 
   void read_output() {
     reading_output(
@@ -117,15 +108,17 @@ class SegmentMerge final : public Merge {
                           .sentences = block.sentences.empty() ? std::vector{block.source.hash}
                                                                : block.sentences});
     }
-    const std::set<int> data = cells_that_stay();
+    const std::vector<std::uint64_t>& data = input_.blocks.front().segments;
     std::vector<Digest> found;
     std::vector<int> places;
     for (int i = 0; i < std::ssize(parsed_->all()); ++i) {
-      if (data.contains(i)) continue;
-      found.push_back(Digest::of(parsed_->all()[i].text));
+      const Digest digest = Digest::of(parsed_->all()[i].text);
+      if (std::ranges::binary_search(data, digest.hash)) continue;
+      found.push_back(digest);
       places.push_back(i);
     }
-    const std::vector<int> matches = match_versions(recorded, found);
+    const std::vector<int> matches =
+        input_.format.has_columns ? match_cells(recorded, found) : match_versions(recorded, found);
     for (std::size_t i = 0; i < found.size(); ++i) {
       if (matches[i] == kUnmatched) {
         // If nobody has saved the file, it is a cell that only reads as prose in translation.
@@ -146,7 +139,8 @@ class SegmentMerge final : public Merge {
     if (earlier) earlier->has_successor = true;
     if (earlier && earlier->source == sources_[index] && earlier->words != kUnmatched &&
         (earlier->corrected || !input_.redo) &&
-        rendering_.carry(index, *parsed_, parsed_->all()[earlier->words], earlier->words)) {
+        rendering_.carry(index, *parsed_, parsed_->all()[earlier->words], earlier->words,
+                         earlier->corrected ? Origin::memory : Origin::both)) {
       corrected_[index] = earlier->corrected;
       changes.corrections += earlier->corrected ? 1 : 0;
       if (earlier->corrected)

@@ -58,14 +58,11 @@ class AndroidReader {
           {key.substr(key.starts_with(' ') ? 1 : 0), element.bytes(), element.content()}, "<");
       if (element.end_tag.empty()) entry.value = element.bytes();
       entry.head = element.start_tag;
-      const bool is_alias =
-          element.name == "item" && type_of(element) != "string" && element.children.empty();
-      const bool is_text = is_listed(type_of(element), "string array plurals") &&
-                           element.name != "integer-array" && !is_alias;
-      if (is_text && element.attribute(file_, "translatable") != "false") {
-        read_resource(entry, element);
+      const bool is_text =
+          is_listed(type_of(element), "string array plurals") && element.name != "integer-array";
+      if (is_text && element.attribute(file_, "translatable") != "false" &&
+          read_resource(entry, element))
         continue;
-      }
       entry.state = element.content().of(file_);
       // A copy would hide what a build's flavour or a later change gives the original.
       if (is_overlay)
@@ -82,40 +79,66 @@ class AndroidReader {
   }
 
   // A preference's key, and the values that it stores, often lack translatable="false".
-  static bool is_setting(std::string_view key, std::string_view text) {
-    static const RE2 name(R"((?i)(?:_key|values|_default)$)"), word(R"([a-z\d][\w.-]*)");
-    return has_match(key, name) && RE2::FullMatch(as_piece(text), word);
+  bool holds_settings(std::string_view key, std::span<const XmlElement> items) const {
+    static const RE2 name(R"((?i)(?:_key|values|_default|_codes|_keys|_ids)$)"),
+        word(R"(\s*[a-z\d][\w.-]*\s*)");
+    const auto text = [&](const XmlElement& item) { return item.content().of(file_); };
+    const auto is_word = [&](const XmlElement& item) {
+      return item.content().empty() || is_reference(item) ||
+             RE2::FullMatch(as_piece(text(item)), word);
+    };
+    const auto is_identifier = [&](const XmlElement& item) {
+      return items.size() > 1 && !is_reference(item) && is_one_of('_', text(item));
+    };
+    return std::ranges::all_of(items, is_word) &&
+           (has_match(key, name) || std::ranges::any_of(items, is_identifier));
   }
 
-  void read_resource(CatalogueEntry& entry, const XmlElement& resource) {
+  // "@string/name" and "?attribute" point to other resources.
+  bool is_reference(const XmlElement& item) const {
+    return is_one_of(byte_at(file_, skip_over(file_, item.content().begin, kWhiteSpace)), "@?");
+  }
+
+  // False if it has no words.
+  bool read_resource(CatalogueEntry& entry, const XmlElement& resource) {
     const bool is_formatted = resource.attribute(file_, "formatted") != "false";
+    const std::span<const XmlElement> items =
+        type_of(resource) == "string" ? std::span(&resource, 1) : resource.children;
+    if (holds_settings(entry.key, items) ||
+        std::ranges::all_of(items, std::bind_front(&AndroidReader::is_reference, this)))
+      return false;
     std::vector<PluralForm> forms;
-    for (const XmlElement& item :
-         type_of(resource) == "string" ? std::span(&resource, 1) : resource.children) {
+    for (const XmlElement& item : items) {
       const Message message = message_of(item, is_formatted);
       const std::optional<Range> quantity = item.find_attribute(file_, "quantity");
-      // "@string/name" and "?attribute" point to other resources.
-      const bool is_reference =
-          is_one_of(byte_at(file_, skip_over(file_, item.content().begin, kWhiteSpace)), "@?");
-      const bool stays = is_reference || is_setting(entry.key, message.text);
-      entry.state += stays || !item.children.empty() ? without_words(item) : "";
-      if (stays) continue;
+      const bool stays = is_reference(item);
+      entry.state += stays ? xml_text(item.content().of(file_)) : markup_in(item);
       if (&item != &resource) entry.items.push_back(item.bytes());
+      if (stays && !quantity) entry.texts.push_back(message.text);
+      if (stays) continue;
       if (quantity) {
         forms.push_back({std::string(quantity->of(file_)), item.bytes(), *quantity, message});
       } else {
         catalogue_.translate(entry, message);
       }
     }
-    if (forms.size() == resource.children.size() && !forms.empty())
-      return catalogue_.translate_plural(entry, forms, /*honours_zero=*/false);
-    for (const PluralForm& form : forms) catalogue_.translate(entry, form.message);
+    if (forms.size() == items.size()) {
+      catalogue_.translate_plural(entry, forms, /*honours_zero=*/false);
+    } else {
+      for (const PluralForm& form : forms) catalogue_.translate(entry, form.message);
+    }
+    return true;
   }
 
-  // What the texts of an entry do not show.
-  std::string without_words(const XmlElement& item) const {
-    std::string markup(item.children.empty() ? item.content().of(file_) : "");
-    for (const XmlElement& child : item.children) markup += child.bytes().of(file_);
+  // What the texts of an entry do not show, however it is spelled.
+  std::string markup_in(const XmlElement& item) const {
+    std::string markup;
+    item.walk([&](const XmlElement& child) {
+      if (&child == &item) return true;
+      markup += replace_characters(child.start_tag.of(file_), "'", {"\""});
+      if (child.children.empty()) markup += xml_text(child.content().of(file_));
+      return true;
+    });
     return markup;
   }
 

@@ -88,7 +88,8 @@ XmlTree read_catalogue_xml(Catalogue& catalogue, std::vector<std::string> names)
     std::string tag(theirs);
     const Tag source = *read_tag(ours, 0), output = *read_tag(theirs, 0);
     for (const std::string& name : names) {
-      if (!source.find(name) && tag.find(name) != kNowhere)
+      // A translation may name its unit although the source does not, as Symfony's do.
+      if (!source.find(name) && !name.ends_with("name") && tag.find(name) != kNowhere)
         RE2::Replace(&tag, R"(\s)" + name + R"(\s*=\s*(?:"[^"]*"|'[^']*'))", "");
     }
     for (const auto& [name, value, quote] : source.attributes) {

@@ -14,6 +14,7 @@ struct Cell {
   std::string text;
   bool is_text = true;  // false for what the file marks as a number, a date or a formula
   bool is_chosen = false;
+  bool is_held = false;  // it would be chosen, if no formula depended on it
 };
 
 // "A" is 0 and "AA" is 26. Anything after the letters is ignored, and -1 stands for no column.

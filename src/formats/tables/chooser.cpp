@@ -64,6 +64,9 @@ void CellChooser::choose(const std::vector<std::span<Cell>>& sheets, Formulas& f
   constexpr std::size_t kMostShown = 30;
   std::set<std::string> found;
   std::vector<std::string> shown;
+  const auto hold_if_needed = [&](Cell& cell) {
+    if (cell.is_chosen && formulas.depend_on(cell)) cell.is_chosen = false, cell.is_held = true;
+  };
   for (const std::span<Cell> sheet : sheets) {
     const std::span<const Cell> headings = find_headings(sheet);
     for (const Cell& cell : headings) {
@@ -72,14 +75,15 @@ void CellChooser::choose(const std::vector<std::span<Cell>>& sheets, Formulas& f
     options_.columns.empty() ? choose_prose(sheet, headings)
                              : found.merge(choose_named(sheet, headings));
     for (Cell& cell : sheet) {
-      cell.is_chosen = cell.is_chosen && holds_words(cell) && !formulas.depend_on(cell);
+      cell.is_chosen = cell.is_chosen && holds_words(cell);
+      hold_if_needed(cell);
       // A lookup may join a text that stays to an equal one elsewhere.
       if (cell.is_text && !cell.is_chosen && formulas.exist() && options_.columns.empty())
         formulas.keep(cell.text);
     }
   }
   for (const std::span<Cell> sheet : sheets) {
-    for (Cell& cell : sheet) cell.is_chosen = cell.is_chosen && !formulas.depend_on(cell);
+    std::ranges::for_each(sheet, hold_if_needed);
   }
   for (const std::string& name : options_.columns) {
     if (!found.contains(name))

@@ -27,9 +27,9 @@ bool is_one_column(std::string_view file) {
     if (row.front().text.empty()) continue;
     ++rows_by_width[row.size()], ++rows;
     const Range line{row.front().bytes.begin, row.back().bytes.end};
-    has_headings =
-        row.size() > 1 &&
-        (wide_rows++ > 0 ? has_headings : line.of(file).find_first_of(".!?") == kNowhere);
+    has_headings = row.size() > 1 &&
+                   (wide_rows++ > 0 ? has_headings
+                                    : rows <= 2 && line.of(file).find_first_of(".!?") == kNowhere);
   }
   if (has_headings && wide_rows > 1) return false;
   rows_by_width.erase(1);

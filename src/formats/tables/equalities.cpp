@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace regard {
 namespace {
@@ -28,15 +29,23 @@ void revise(const CellTexts& cells, const Formulas& formulas, std::span<const So
   Equalities known;
   // Each text holds its own place, so that it can always stay.
   for (const auto& [text, columns] : cells) known.sources.emplace(text, text);
-  for (std::size_t i = 0; i < segments.size(); ++i) {
-    if (translations[i].origin == Origin::memory)
-      known.claim(folded(segments[i].text), translations[i].text);
-  }
-  for (std::size_t i = 0; i < segments.size(); ++i) {
+  // People's words come first, and then those of an earlier output.
+  std::vector<std::size_t> order(segments.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return std::pair(translations[i].origin != Origin::memory,
+                     translations[i].origin != Origin::both);
+  });
+  for (const std::size_t i : order) {
     const Source& source = segments[i];
     const std::string key = folded(source.text);
     Translation& translation = translations[i];
-    if (translation.origin == Origin::memory || !cells.contains(key)) continue;
+    if (!cells.contains(key)) continue;
+    if (translation.origin == Origin::memory) {
+      known.claim(key, translation.text);
+      known.translations.try_emplace(key, translation.text);
+      continue;
+    }
     const auto is_sought = [&](int column) {
       return formulas.depend_on({0, column, translation.text});
     };
@@ -59,21 +68,49 @@ void revise(const CellTexts& cells, const Formulas& formulas, std::span<const So
   }
 }
 
+// People's words may still join two texts, or part one.
+void warn_of_clashes(const CellTexts& cells, std::span<const Source> segments,
+                     std::span<const Translation> translations, Written& written) {
+  std::map<std::string, std::string> sources, targets;
+  std::set<std::string> named;
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    const std::string source = folded(segments[i].text), target = folded(translations[i].text);
+    if (!cells.contains(source)) continue;
+    const bool joins = sources.try_emplace(target, source).first->second != source;
+    const bool parts = targets.try_emplace(source, target).first->second != target;
+    if ((!joins && !parts) || !named.insert(target).second) continue;
+    const std::string message = fmt::format(
+        "totals may change, since '{}' {}", translations[i].text,
+        joins ? "now stands for two different texts" : "is one of two translations of one text");
+    written.warnings.push_back({segments[i].line, {"formula", message}});
+  }
+}
+
 }  // namespace
 
 void keep_equalities(Package& workbook, const std::vector<std::span<Cell>>& sheets,
                      Formulas formulas) {
   if (!formulas.compare()) return;
   CellTexts texts;
+  std::vector<Cell> held;
   for (const std::span<Cell> sheet : sheets) {
     for (const Cell& cell : sheet) {
-      if (cell.is_text) texts[folded(cell.text)].insert(cell.column);
+      if (!cell.is_text) continue;
+      const auto [text, is_new] = texts.try_emplace(folded(cell.text));
+      text->second.insert(cell.column);
+      if (is_new && cell.is_held) held.push_back(cell);
     }
   }
-  workbook.revise = [texts = std::move(texts),
+  workbook.revise = [texts = std::move(texts), held = std::move(held),
                      shared = std::make_shared<Formulas>(std::move(formulas))](
                         auto segments, auto translations, Written& written) {
     revise(texts, *shared, segments, translations, written);
+    warn_of_clashes(texts, segments, translations, written);
+    if (held.empty()) return;
+    const std::string message =
+        fmt::format("formulas may depend on '{}', which stays as it is (such texts: {})",
+                    held.front().text, held.size());
+    written.warnings.push_back({held.front().row + 1, {"untranslated", message}});
   };
 }
 

@@ -13,6 +13,16 @@
 namespace regard {
 namespace {
 
+// A cell, a range or a name, as Excel or OpenDocument writes it.
+constexpr std::string_view kReference = R"((?:'[^']*'|[\w$!:.\[\]])+)";
+
+// A file may hold a formula once for a whole column, so "A2" stands for "A:A".
+std::string as_copied_down(std::string range) {
+  static const RE2 moving_cell(R"(^(?:[^:]*[!.])?\$?([A-Z]{1,3})\d+\]?$)");
+  RE2::Replace(&range, moving_cell, "\\1:\\1");
+  return range.substr(0, kEnoughOfACell);
+}
+
 // The argument in which a call looks for the nearest key, and so needs the keys in order.
 std::string_view sorted_argument(std::string_view function,
                                  std::span<const std::string_view> arguments) {
@@ -41,10 +51,12 @@ void Formulas::note_formula(std::string_view formula) {
       date_name(R"re((?i)\bTEXT\(.*"(?:m{3,4}|d{3,4})")re");
   static const RE2 comparison(
       R"re((?i)(?:\wIFS?|LOOKUP|MATCH|EXACT|UNIQUE|SWITCH|\bD(?:SUM|COUNTA?|GET|AVERAGE|MIN|MAX))\(|[^:]=|<>)re");
+  static const RE2 other_operands(R"(SUBSTITUTE|EXACT|\{)");
   if (formula.empty()) return;
   exist_ = true;
   compare_ = compare_ || has_match(formula, comparison);
   note_sought_cells(formula);
+  note_joined_cells(formula);
   names_sheets_ = names_sheets_ || formula.find("INDIRECT") != kNowhere;
   if (formula.find("LOOKUP(") != kNowhere || formula.find("MATCH(") != kNowhere)
     note_sorted_lookups(formula);
@@ -56,7 +68,7 @@ void Formulas::note_formula(std::string_view formula) {
                                   : has_match(formula, at_start) ? "{}*"
                                                                  : "{}";
   const bool is_choices = has_match(formula, choices);
-  const bool substitutes = formula.find("SUBSTITUTE") != kNowhere;
+  const bool has_other_operands = has_match(formula, other_operands);
   std::string joined(formula);
   RE2::GlobalReplace(&joined, joint, "");
   re2::StringPiece rest = as_piece(joined);
@@ -64,7 +76,8 @@ void Formulas::note_formula(std::string_view formula) {
        RE2::FindAndConsume(&rest, string, &before, &text, &after);) {
     RE2::GlobalReplace(&text, "\"\"", "\"");
     // The results of IF(…,"Y","N") are not searched for.
-    const bool is_operand = substitutes || !before.empty() || !after.empty();
+    const bool is_operand =
+        has_other_operands || text.size() > 2 || !before.empty() || !after.empty();
     keep_criterion(text, is_operand ? around : "{}", columns);
     // The choices of a list that drops down are one string.
     for (std::size_t at = 0, end = 0; is_choices && at < text.size(); at = end + 1)
@@ -131,16 +144,27 @@ void Formulas::note_sorted_lookups(std::string_view formula) {
 
 // As in SEARCH(D1,A2) or "*"&D1&"*", which look for a cell's text inside others.
 void Formulas::note_sought_cells(std::string_view formula) {
-  static const RE2 sought(
-      R"re((?:(?:SEARCH|FIND)\(|"\*"\s*&)\s*(?:\w+\()*((?:'[^']*'|[\w$!:.\[\]])+))re"
-      R"re(|((?:'[^']*'|[\w$!:.\[\]])+)\)*\s*&\s*"\*")re");
-  static const RE2 moving_cell(R"(^(?:[^:]*[!.])?\$?([A-Z]{1,3})\d+\]?$)");
+  static const RE2 sought(fmt::format(
+      R"re((?:(?:SEARCH|FIND)\(|"\*"\s*&)\s*(?:\w+\()*({0})|({0})\)*\s*&\s*"\*")re", kReference));
   re2::StringPiece rest = as_piece(formula);
   for (std::string after, before; RE2::FindAndConsume(&rest, sought, &after, &before);) {
-    std::string range = after + before;
-    RE2::Replace(&range, moving_cell, "\\1:\\1");  // the formula may be copied down
     if (sought_.size() < kMostSearches)
-      sought_.emplace(range.substr(0, kEnoughOfACell), columns_read_by(formula));
+      sought_.emplace(as_copied_down(after + before), columns_read_by(formula));
+  }
+}
+
+// As in A2&" "&B2, which may make a key that another cell holds whole.
+void Formulas::note_joined_cells(std::string_view formula) {
+  static const RE2 join(fmt::format(
+      R"re(({0}(?:\s*&\s*(?:"[^"]*"\s*&\s*)*{0})+)|(?:CONCAT\w*|TEXTJOIN)\(([^()]*)\))re",
+      kReference));
+  static const RE2 part(fmt::format(R"re("[^"]*"|({}))re", kReference));
+  re2::StringPiece rest = as_piece(formula);
+  for (std::string chain, arguments; RE2::FindAndConsume(&rest, join, &chain, &arguments);) {
+    re2::StringPiece parts = chain.empty() ? arguments : chain;
+    for (std::string range; RE2::FindAndConsume(&parts, part, &range);) {
+      if (!range.empty() && joined_.size() < kMostSearches) joined_.insert(as_copied_down(range));
+    }
   }
 }
 
@@ -195,10 +219,14 @@ void Formulas::note_sheet(std::string_view name, std::span<const Cell> cells) {
   for (const auto& [range, is_row] : sorted_) {
     if (const std::optional<Area> area = area_of(range)) keep_sorted_keys(*area, is_row, cells);
   }
-  for (const auto& [range, columns] : sought_) {
+  const auto keep_texts = [&](const std::string& range, std::string_view around, Columns columns) {
     const std::optional<Area> area = area_of(range);
     for (const std::string& text : area ? area->texts(cells) : std::vector<std::string>())
-      keep_criterion(text, "*{}*", columns);
+      keep_criterion(text, around, columns);
+  };
+  for (const auto& [range, columns] : sought_) keep_texts(range, "*{}*", columns);
+  for (const std::string& range : joined_) {
+    if (compare_) keep_texts(range, "{}*", kAllColumns);
   }
   for (const Cell& cell : cells) {
     if (exist_ && cell.is_text && RE2::FullMatch(cell.text, criterion))

@@ -43,6 +43,7 @@ class Formulas {
   void keep_criterion(std::string_view text, std::string_view around, Columns columns);
   void note_sorted_lookups(std::string_view formula);
   void note_sought_cells(std::string_view formula);
+  void note_joined_cells(std::string_view formula);
   std::optional<Area> area_of(std::string range) const;
   void keep_sorted_keys(Area area, bool is_row, std::span<const Cell> cells);
 
@@ -50,6 +51,7 @@ class Formulas {
   std::map<std::pair<std::string, Columns>, RE2> wildcards_;  // by their patterns
   std::set<std::pair<std::string, bool>> sorted_;     // a range, and whether its keys run across
   std::set<std::pair<std::string, Columns>> sought_;  // a range, and where its texts are sought
+  std::set<std::string> joined_;
   std::map<std::string, std::pair<std::string, int>> ranges_;  // by their names
   bool exist_ = false;
   bool compare_ = false;

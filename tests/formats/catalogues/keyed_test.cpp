@@ -217,6 +217,8 @@ TEST(Csv, TranslatesProseAndNoData) {
 TEST(Csv, OfOneColumnMayHaveBareCommas) {
   EXPECT_THAT(segments_in("csv", "Text\nIt costs 1,500 dollars.\nIt is red.\nYes, yes, yes.\n"),
               ElementsAre("It costs 1,500 dollars.", "It is red.", "Yes, yes, yes."));
+  EXPECT_THAT(segments_in("csv", "Text\nGo.\nStop.\nThank you, Mark\nWell, no.\n"),
+              ElementsAre("Go.", "Stop.", "Thank you, Mark", "Well, no."));
   EXPECT_EQ(translated("csv", "Text\nWell, no.\nIt is red.\n", {"Bon, non.", "Oui, rouge."}),
             "Text\nBon, non.\nOui, rouge.\n");
   EXPECT_THAT(segments_in("csv", "id, name\n1, Red car\n2, Blue car\n"),
