@@ -60,6 +60,12 @@ std::string in_quotation_marks(std::string_view text) {
   return '"' + replace_characters(text, "\"", {"\"\""}) + '"';
 }
 
+// The spaces before a cell. They go when it gains quotation marks, which most readers honour only
+// right after a separator.
+Range padding_of(const TableCell& cell, std::string_view file) {
+  return {file.substr(0, cell.bytes.begin).find_last_not_of(' ') + 1, cell.bytes.begin};
+}
+
 // `special` are the bytes for which a cell needs quotation marks.
 std::string csv_cell(std::string text, const TableCell& source, std::string_view special) {
   // A spreadsheet would take it for a formula. An invisible joiner in front keeps it text.
@@ -81,15 +87,19 @@ void add_cell(SplicedDocument& document, const TableCell& cell, std::string_view
     items.emplace_back(
         item, read_message(document, message, languages, document.line_at(cell.bytes.begin)));
   }
-  document.add_edit(cell.bytes, [&document, cell, special, items](Splice& splice) {
+  const Range padding = padding_of(cell, document.bytes()), place{padding.begin, cell.bytes.end};
+  document.add_edit(place, [&document, cell, padding, special, items](Splice& splice) {
     std::string text;
     std::size_t position = 0;
     for (const auto& [item, written] : items)
       text += cell.text.substr(position, item.begin - position) + written(splice),
           position = item.end;
     text += cell.text.substr(position);
-    splice.write(text == cell.text ? std::string(cell.bytes.of(document.bytes()))
-                                   : csv_cell(text, cell, special));
+    const std::string_view before = cell.bytes.of(document.bytes());
+    text = text == cell.text ? std::string(before) : csv_cell(text, cell, special);
+    if (before.starts_with('"') || !text.starts_with('"'))
+      text.insert(0, padding.of(document.bytes()));
+    splice.write(text);
   });
 }
 
@@ -114,10 +124,12 @@ std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& optio
   Formulas none;
   if (!sheet.empty()) CellChooser(options, CellChooser::Reader::program).choose({sheet}, none);
 
-  // A file of one column does not show its separator. Many readers of TSV know no quoting.
-  std::string special = !has_separator               ? "\r\n\",;\t"
-                        : reader.separator() == '\t' ? "\r\n\t"
-                                                     : std::string("\r\n\"") + reader.separator();
+  // A file of one column does not show its separator, and a bare semicolon or tab may be taken for
+  // one. Many readers of TSV know no quoting.
+  std::string special = !has_separator ? "\r\n\",;\t"
+                        : reader.separator() == '\t'
+                            ? "\r\n\t"
+                            : std::string("\r\n\";\t") + reader.separator();
   // A comma that the source has bare is no separator.
   if (const char bare = TableReader(content).separator(); bare != reader.separator())
     std::erase(special, bare);
@@ -141,11 +153,12 @@ std::string separated_like(std::string file, std::string_view model) {
   std::size_t position = 0;
   while (!reader.done()) {
     for (const TableCell& cell : reader.row()) {
-      std::string gap(Range{std::exchange(position, cell.bytes.end), cell.bytes.begin}.of(file));
+      const bool gains_quotes = !cell.is_quoted && is_one_of(wanted, cell.text);
+      const std::size_t begin = gains_quotes ? padding_of(cell, file).begin : cell.bytes.begin;
+      std::string gap(Range{std::exchange(position, cell.bytes.end), begin}.of(file));
       std::ranges::replace(gap, own, wanted);
-      text += gap + (!cell.is_quoted && is_one_of(wanted, cell.text)
-                         ? in_quotation_marks(cell.text)
-                         : std::string(cell.bytes.of(file)));
+      text +=
+          gap + (gains_quotes ? in_quotation_marks(cell.text) : std::string(cell.bytes.of(file)));
     }
   }
   return text + file.substr(position);

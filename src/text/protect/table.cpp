@@ -20,7 +20,7 @@ char likeliest_separator(std::string_view text) {
   for (const char c : text) {
     const bool cell_start = std::string_view("\t;,\r\n\"").find(previous) != text.npos;
     if (c == '"' && (quoted || cell_start)) quoted = !quoted;
-    previous = c;
+    if (c != ' ') previous = c;
     if (quoted) continue;
     if (c == '\n' || c == '\r') on_line = {};
     const std::size_t index = kSeparators.find(c);

@@ -227,6 +227,18 @@ TEST(Csv, OfOneColumnMayHaveBareCommas) {
               ElementsAre("It is red.", "Go.", "Stop."));
 }
 
+TEST(Csv, MayHaveSpacesAfterItsSeparators) {
+  EXPECT_EQ(translated("csv", "id, name\n1, Red car\n2, Blue car\n", {"Oui, rouge", "Bleue"}),
+            "id, name\n1,\"Oui, rouge\"\n2, Bleue\n");
+  EXPECT_THAT(segments_in("csv", "id, name\n1, \"Go;\nstop;\nwait;\nrun.\"\n"),
+              ElementsAre("Go;", "stop;", "wait;", "run."));
+}
+
+TEST(Csv, DoesNotSeemToGainAnotherSeparator) {
+  EXPECT_EQ(translated("csv", "1,It is red.\n2,It is big.\n", {"Oui ; rouge.", "Oui ; grand."}),
+            "1,\"Oui ; rouge.\"\n2,\"Oui ; grand.\"\n");
+}
+
 TEST(Csv, KeepsAShopsKeywordsAndTranslatesItsListsByItem) {
   EXPECT_THAT(
       segments_in("csv",
