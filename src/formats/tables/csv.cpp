@@ -126,10 +126,8 @@ std::unique_ptr<Document> read_csv(std::string content, const ReadOptions& optio
 
   // A file of one column does not show its separator, and a bare semicolon or tab may be taken for
   // one. Many readers of TSV know no quoting.
-  std::string special = !has_separator ? "\r\n\",;\t"
-                        : reader.separator() == '\t'
-                            ? "\r\n\t"
-                            : std::string("\r\n\";\t") + reader.separator();
+  const char separator = has_separator ? reader.separator() : ',';
+  std::string special = separator == '\t' ? "\r\n\t" : std::string("\r\n\";\t") + separator;
   // A comma that the source has bare is no separator.
   if (const char bare = TableReader(content).separator(); bare != reader.separator())
     std::erase(special, bare);

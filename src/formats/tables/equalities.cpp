@@ -41,8 +41,9 @@ void revise(const CellTexts& cells, const Formulas& formulas, std::span<const So
     const std::string key = folded(source.text);
     Translation& translation = translations[i];
     if (!cells.contains(key)) continue;
-    if (translation.origin == Origin::memory) {
-      known.claim(key, translation.text);
+    if (translation.origin ==
+        Origin::memory) {  // it stands even if another text has the same words
+      known.sources.try_emplace(folded(translation.text), key);
       known.translations.try_emplace(key, translation.text);
       continue;
     }
@@ -92,25 +93,26 @@ void keep_equalities(Package& workbook, const std::vector<std::span<Cell>>& shee
                      Formulas formulas) {
   if (!formulas.compare()) return;
   CellTexts texts;
-  std::vector<Cell> held;
+  Cell first_held{};
+  std::size_t held = 0;
   for (const std::span<Cell> sheet : sheets) {
     for (const Cell& cell : sheet) {
       if (!cell.is_text) continue;
       const auto [text, is_new] = texts.try_emplace(folded(cell.text));
       text->second.insert(cell.column);
-      if (is_new && cell.is_held) held.push_back(cell);
+      if (is_new && cell.is_held && ++held == 1) first_held = cell;
     }
   }
-  workbook.revise = [texts = std::move(texts), held = std::move(held),
+  workbook.revise = [texts = std::move(texts), first_held, held,
                      shared = std::make_shared<Formulas>(std::move(formulas))](
                         auto segments, auto translations, Written& written) {
     revise(texts, *shared, segments, translations, written);
     warn_of_clashes(texts, segments, translations, written);
-    if (held.empty()) return;
+    if (held == 0) return;
     const std::string message =
         fmt::format("formulas may depend on '{}', which stays as it is (such texts: {})",
-                    held.front().text, held.size());
-    written.warnings.push_back({held.front().row + 1, {"untranslated", message}});
+                    first_held.text, held);
+    written.warnings.push_back({first_held.row + 1, {"untranslated", message}});
   };
 }
 

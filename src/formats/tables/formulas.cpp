@@ -225,8 +225,8 @@ void Formulas::note_sheet(std::string_view name, std::span<const Cell> cells) {
       keep_criterion(text, around, columns);
   };
   for (const auto& [range, columns] : sought_) keep_texts(range, "*{}*", columns);
-  for (const std::string& range : joined_) {
-    if (compare_) keep_texts(range, "{}*", kAllColumns);
+  if (compare_) {
+    for (const std::string& range : joined_) keep_texts(range, "{}*", kAllColumns);
   }
   for (const Cell& cell : cells) {
     if (exist_ && cell.is_text && RE2::FullMatch(cell.text, criterion))
