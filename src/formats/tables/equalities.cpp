@@ -41,8 +41,8 @@ void revise(const CellTexts& cells, const Formulas& formulas, std::span<const So
     const std::string key = folded(source.text);
     Translation& translation = translations[i];
     if (!cells.contains(key)) continue;
-    if (translation.origin ==
-        Origin::memory) {  // it stands even if another text has the same words
+    // A remembered translation stands even if another text has the same words.
+    if (translation.origin == Origin::memory) {
       known.sources.try_emplace(folded(translation.text), key);
       known.translations.try_emplace(key, translation.text);
       continue;
